@@ -29,16 +29,17 @@ class Findings(ABC):
     summary: str
 
     @abstractmethod
-    def _blocks(self, top: int) -> Iterator[Block]: ...
+    def blocks(self, top: int) -> Iterator[Block]:
+        """Each thing to say, with the `top` largest changes of each table."""
 
     def text(self, top: int = ROWS_SHOWN) -> str:
         """The findings for a terminal, with the `top` largest changes of each table."""
-        return "\n\n".join([*(block.text() for block in self._blocks(top)), self.summary])
+        return "\n\n".join([*(block.text() for block in self.blocks(top)), self.summary])
 
     def markdown(self, top: int = ROWS_SHOWN) -> str:
         """The same for a pull request. The summary comes first, where it will be read."""
         paragraphs = [f"## {escape_markdown(self.title)}", escape_markdown(self.summary)]
-        for heading, sentences, table in self._blocks(top):
+        for heading, sentences, table in self.blocks(top):
             paragraphs.append(f"### {escape_markdown(heading)}")
             paragraphs.append("\n".join(f"- {escape_markdown(each)}" for each in sentences))
             paragraphs.append(table.markdown() if table else "")

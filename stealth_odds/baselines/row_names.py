@@ -1,4 +1,4 @@
-"""How `verify` names a row or a setting, with a remark where the value alone would mislead."""
+"""How a row or a setting is named, with a remark where the value alone would mislead."""
 
 import re
 from collections.abc import Sequence
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from stealth_odds.analysis.results.case_list import LABEL
 from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.checks.parameters import Parameter, Role
+from stealth_odds.display.tables.labels import describe, label
 from stealth_odds.errors import InputError
 from stealth_odds.studies.check_builder import read_value
 from stealth_odds.studies.csv_format import unescape_formula
@@ -23,6 +24,22 @@ def row_name(table: StudyTable, key_cells: Sequence[str], position: int | None) 
         for key, text in cells.items()
     ]
     return (" ".join(pairs) or "the only row") + _cost_remark(table, position)
+
+
+def plain_row_names(table: StudyTable) -> list[str]:
+    """Each row for a reader, by what tells it from the others. A lone row needs no name."""
+    result = table.result
+    telling = [key for key in table.keys if key == LABEL or result.varies(key)]
+
+    def part(key: str, value: object) -> str:
+        is_a_name = key == LABEL or (isinstance(value, str) and not result.kind.is_odds)
+        return label(result, key, value) if is_a_name else describe(result, key, value)
+
+    parts = [[part(key, value) for value in result.values(key)] for key in telling]
+    return [
+        ", ".join(each[position] for each in parts) + _cost_remark(table, position)
+        for position in range(result.row_count)
+    ]
 
 
 def setting_text(table: StudyTable, name: str, text: str) -> str:

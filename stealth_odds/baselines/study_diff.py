@@ -45,7 +45,9 @@ class TargetVerdict(NamedTuple):
 class StudyDiff(Findings):
     """Which rules changed between two drafts, what moved, and which targets were won or lost."""
 
-    def __init__(self, old: Study, new: Study, names: tuple[str, str]) -> None:
+    def __init__(
+        self, old: Study, new: Study, names: tuple[str, str] = ("the old draft", "the new draft")
+    ) -> None:
         self.old, self.new = old, new
         # Each table that has a new name, by its old one.
         self.renamed = renamed_tables(_only_in(old, new), _only_in(new, old))
@@ -155,7 +157,7 @@ class StudyDiff(Findings):
             sentences.append("No rule changed here, so some of the table's cases did.")
         return sentences + drift.mismatches("only in the new draft", "only in the old draft")
 
-    def _blocks(self, top: int) -> Iterator[Block]:
+    def blocks(self, top: int) -> Iterator[Block]:
         yield from self.overview()
         for name, moves in self.moves_by_table.items():
             if self.drifts[name].failed:
@@ -167,7 +169,7 @@ class StudyDiff(Findings):
 
     def _repr_html_(self) -> str:
         parts = [f"<p>{escape(self.summary)}</p>"]
-        for heading, sentences, table in self._blocks(ROWS_SHOWN):
+        for heading, sentences, table in self.blocks(ROWS_SHOWN):
             parts.append(f"<p><b>{escape(heading)}</b></p>")
             parts += [f"<p>{escape(sentence)}</p>" for sentence in sentences]
             parts += [table.html()] if table else []

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stealth_odds.analysis.tuning.goals import Goal
-from stealth_odds.baselines.row_names import row_name
+from stealth_odds.baselines.row_names import plain_row_names
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.system import System
 from stealth_odds.checks.system_account import set_by_tiers
-from stealth_odds.studies.csv_format import cell_text
 from stealth_odds.studies.study import Study
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.studies.targets import Target
@@ -41,13 +40,13 @@ def row_goals(study: Study) -> list[RowGoal]:
         if not targets:
             continue
         systems, fixed = _systems_and_fixed_parameters(table)
-        keys = [table.result.values(key) for key in table.keys]
+        names = [f"{table.title}: {row}" if row else table.title for row in plain_row_names(table)]
+        heist = study.tables[table.heist].title if table.heist else ""
         for target in targets:
             for position, (check, system) in enumerate(zip(table.checks, systems, strict=True)):
                 if target.values[position] is not None:
-                    row = row_name(table, [cell_text(cells[position]) for cells in keys], position)
-                    name = f"{table.name}: {row}" if keys else table.name
-                    goal = Goal(name, check, target.low, target.high, target.column, fixed[system])
+                    wanted = target.low, target.high, target.column
+                    goal = Goal(names[position], check, *wanted, fixed[system], heist)
                     found.append(RowGoal(goal, table, system))
     return found
 

@@ -60,7 +60,7 @@ class VerifyResult(Findings):
                 sentences.append(f"To look for a fix, run: {command}")
         return " ".join(sentences)
 
-    def _blocks(self, top: int) -> Iterator[Block]:
+    def blocks(self, top: int) -> Iterator[Block]:
         for name in sorted(self.drifts, key=lambda name: -self.drifts[name].largest_change):
             if self.drifts[name].failed or self.drifts[name].causes:
                 yield self._drift_block(name, self.drifts[name], top)

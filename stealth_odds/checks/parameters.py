@@ -83,6 +83,7 @@ class Parameter:
     per_observer: bool = False  # whether it is one value for all observers, or one for each
     signless: bool = False  # whether -3 means the same as 3
     shared: bool = False  # whether it is about the game or the guards, and so the same for a crew
+    variant: bool = False  # whether it picks a version of the rules, not a circumstance
     only_helps: bool = False  # whether more of it never hurts, as with a heist's points
     of_play: bool = False  # whether it is about how people play, and so is varied only on request
     own_wording: Wording = field(default_factory=Wording)  # as declared; `wording` adds the rest

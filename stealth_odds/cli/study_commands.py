@@ -136,8 +136,9 @@ def tune(
 ) -> None:
     """Find the smallest edit that meets a study's targets.
 
-    Without --over, it tries the rulings and small steps of each rule. It prints the edit, and
-    changes no file. Exits with 1 if a target is left missed.
+    Without --over, it tries small changes to the rules, a heist and its guards, and offers those
+    before circumstances. It prints the edit, and changes no file.
+    Exits with 1 if a target is left missed.
 
     \b
     Examples:
@@ -145,12 +146,13 @@ def tune(
       stealth-odds tune study.toml --over group=all,majority,half --over modifier=-2..2
     """
     from stealth_odds.study_tuning.search import StudySearch
-    from stealth_odds.study_tuning.summary import tuning_advice
+    from stealth_odds.study_tuning.summary import Tuning
 
     with user_code(load):
-        advice, succeeded = tuning_advice(StudySearch(study, assignments(over), most_changes), top)
+        tuning = Tuning(StudySearch(study, assignments(over), most_changes))
+        advice = tuning.text(top)
     say(advice)
-    raise Exit(0 if succeeded else 1)
+    raise Exit(0 if tuning.succeeded else 1)
 
 
 def diff(

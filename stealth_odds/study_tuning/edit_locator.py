@@ -77,10 +77,16 @@ class EditLocator:
             return (*stage, own)
         if stated := self._stated(stage, own):
             return stated
-        is_in_all = all(own in each.parameters for each in checks.values())
-        if not is_in_all or len({each.value_of(own) for each in checks.values()}) > 1:
+        # A value for the whole heist reaches each stage that has the parameter and gives none.
+        takers = [
+            each
+            for at, each in enumerate(checks.values())
+            if own in each.parameters and not self._stated((*whole, "stages", at), own)
+        ]
+        is_shared = len(takers) > 1 or len(checks) == 1 or self._stated(whole, own)
+        if not is_shared or len({each.value_of(own) for each in takers}) > 1:
             return _new(stage, check, own)
-        if len({type(each.base_check) for each in checks.values()}) == 1:
+        if len({type(each.base_check) for each in takers}) == 1:
             return self._in_table(whole, check, own)
         return self._stated(whole, own) or _new(whole, check, own)
 

@@ -15,12 +15,14 @@ from stealth_odds.analysis.tuning.rule_changes import (
     changed_check,
     named_tunables,
     require_places,
-    small_tunables,
 )
 from stealth_odds.analysis.tuning.search import Changes, Combination, Search, require_searchable
+from stealth_odds.analysis.tuning.small_changes import small_tunables
 from stealth_odds.analysis.tuning.tune import SUGGESTED_CHANGES, read_most_changes
+from stealth_odds.baselines.key_labels import FORMULAS
 from stealth_odds.baselines.study_goals import row_goals, why_untunable
 from stealth_odds.checks.challenge import Challenge
+from stealth_odds.checks.wording import Wording
 from stealth_odds.dice.notation import Formula
 from stealth_odds.errors import InputError, at
 from stealth_odds.files.access import read_text
@@ -30,10 +32,9 @@ from stealth_odds.studies.spec import read_spec
 from stealth_odds.studies.study import Study, parse_study
 from stealth_odds.study_tuning.edit_locator import EditLocator
 from stealth_odds.study_tuning.editing import Edit, edited
-from stealth_odds.words import brief, choose, listing, spelling
+from stealth_odds.study_tuning.formulas import nearby_formulas, split_formulas
+from stealth_odds.words import brief, choose, listing, spelling, with_article
 
-# The keys of a study's own system that hold the formulas of its contest.
-_ROLLS = ("sneak", "observer", "target", "under", "observer_under", "total", "observer_total")
 _MOST_FIXES_TRIED = 10
 
 
@@ -52,17 +53,22 @@ class StudySearch:
         path: The study's file.
         over: For each parameter or formula, the values to try, as they were typed.
         most_changes: How many may change at once.
+        text: The study, if it is not to be read from its file.
     """
 
     def __init__(
-        self, path: Path, over: Mapping[str, str] | None = None, most_changes: int | None = None
+        self,
+        path: Path,
+        over: Mapping[str, str] | None = None,
+        most_changes: int | None = None,
+        text: str | None = None,
     ) -> None:
-        self.path, self.text = path, read_text(path)
+        self.path, self.text = path, read_text(path) if text is None else text
         self.study, self._spec = parse_study(self.text, path).work_out(), read_spec(self.text)
         self._rows = row_goals(self.study)
         self.goals = [row.goal for row in self._rows]
         self.untunable = [
-            f"{table.name} ({target}): {why}"
+            f"{table.title} ({target}): {why}"
             for table in self.study.tables.values()
             for target in table.targets
             if (why := why_untunable(table, target))
@@ -76,7 +82,7 @@ class StudySearch:
         self._formula_edits: dict[RuleChange, Edit] = {}
         self._goals_by_formulas: dict[Changes, list[Goal] | InputError] = {(): self.goals}
         most = read_most_changes(most_changes, len(over) if over else SUGGESTED_CHANGES)
-        tunables = self._named_tunables(over, most) if over else small_tunables(self.goals)
+        tunables = self._named_tunables(over, most) if over else self._small_tunables()
         self.search = Search(self.goals, tunables, most, suggested=not over, build=self._build)
 
     def first_fix(self, fits: Sequence[Combination]) -> Fix:
@@ -106,17 +112,27 @@ class StudySearch:
 
     # What to try.
 
+    def _small_tunables(self) -> list[Tunable]:
+        """Those of the goals' checks, and the constants in the formulas of the study's systems."""
+        formulas = [
+            self._formula_tunable(f"{system.name}.{roll}", entry, roll, dict(nearby_formulas(now)))
+            for entry, system in enumerate(self._spec.systems)
+            for roll in FORMULAS
+            if (now := str(getattr(system, roll) or ""))
+        ]
+        return small_tunables(self.goals) + formulas
+
     def _named_tunables(self, over: Mapping[str, str], most: int) -> list[Tunable]:
         rolls = {name: roll for name in over if (roll := self._roll_named(name))}
         items = {
-            name: _split_formulas(text) if name in rolls else self._split_values(name, text)
+            name: split_formulas(text) if name in rolls else self._split_values(name, text)
             for name, text in over.items()
         }
         require_searchable([len(each) - 1 for each in items.values()], most, len(self.goals))
         if len(set(rolls.values())) < len(rolls):
             raise InputError(f"Two of {listing(rolls)} name the same formula.")
         values = {name: self._read(name, items[name]) for name in over if name not in rolls}
-        formulas = [self._formula_tunable(name, *rolls[name], items[name]) for name in rolls]
+        formulas = [self._typed_formulas(name, *rolls[name], items[name]) for name in rolls]
         return formulas + named_tunables(self.goals, values)
 
     def _split_values(self, name: str, text: str) -> list[Any]:
@@ -143,21 +159,36 @@ class StudySearch:
         owner, _, roll = spelling(name).rpartition(".")
         names = [system.name for system in self._spec.systems]
         is_stated = any(getattr(system, roll, None) for system in self._spec.systems)
-        if roll not in _ROLLS or not is_stated:
+        if roll not in FORMULAS or not is_stated:
             return None
         if not owner and len(names) > 1:
             raise InputError(f"Say whose {roll} roll to change, as in {names[0]}.{roll}.")
         return names.index(choose(owner, names, "system of this study")) if owner else 0, roll
 
-    def _formula_tunable(self, name: str, entry: int, roll: str, texts: list[str]) -> Tunable:
+    def _typed_formulas(self, name: str, entry: int, roll: str, texts: list[str]) -> Tunable:
         system = self._spec.systems[entry]
-        now, changes, skipped = getattr(system, roll), [], []
-        for text in dict.fromkeys(each for each in texts if each != now):
-            if roll in ("sneak", "observer"):  # a typing slip is an error, not a forbidden rule
+        others = dict.fromkeys((each for each in texts if each != getattr(system, roll)), 1)
+        if roll in ("sneak", "observer"):  # a typing slip is an error, not a forbidden rule
+            for text in others:
                 with at(f"The formula {brief(text)}"):
                     Formula(text, system.dialect)
+        tunable = self._formula_tunable(name, entry, roll, others)
+        if others and not (tunable.changes or tunable.skipped):
+            raise InputError(f"No design target that can be tuned uses {system.name}.")
+        return tunable
+
+    def _formula_tunable(
+        self, name: str, entry: int, roll: str, steps_by_formula: Mapping[str, int]
+    ) -> Tunable:
+        system = self._spec.systems[entry]
+        now, changes, skipped = getattr(system, roll), [], []
+        title = self.study.systems[system.name].title
+        whose = f" in {title}" if len(self._spec.systems) > 1 else ""
+        wording = Wording(FORMULAS[roll], f"{with_article(FORMULAS[roll])} of {{}}")
+        for text, steps in steps_by_formula.items():
             settings: dict[int, dict[str, Any]] = {}
-            change = RuleChange(name, text, f"{name} = {text}", 1, settings)
+            words = wording.describe(text) + whose
+            change = RuleChange(name, text, words, steps, settings, old_value=str(now))
             self._formula_edits[change] = Edit(
                 ("systems", entry, roll), int(text) if re.fullmatch(r"\d{1,9}", text) else text
             )
@@ -169,10 +200,8 @@ class StudySearch:
             for index, (before, after) in enumerate(zip(self.goals, goals, strict=True)):
                 if before.check != after.check:
                     settings[index] = {}
-            if not settings:
-                raise InputError(f"No design target that can be tuned uses {system.name}.")
-            changes.append(change)
-        return Tunable(name, now, changes, skipped)
+            changes += [change] if settings else []
+        return Tunable(name, now, changes, wording, skipped)
 
     def _build(self, _: Sequence[Goal], index: int, changes: Changes) -> Challenge:
         formulas = tuple(change for change in changes if change in self._formula_edits)
@@ -184,7 +213,8 @@ class StudySearch:
             text = edited(self.text, [self._formula_edits[change] for change in formulas])
             try:
                 study = parse_study(text, self.path)
-                tables = {row.table.name: study.tables[row.table.name] for row in self._rows}
+                used = {name for row in self._rows for name in (row.table.name, row.table.heist)}
+                tables = {name: each for name, each in study.tables.items() if name in used}
                 rows = row_goals(replace(study, tables=tables))
                 self._goals_by_formulas[formulas] = [row.goal for row in rows]
             except InputError as error:
@@ -208,21 +238,8 @@ class StudySearch:
 def missed_targets(study: Study) -> dict[tuple[str, str], str]:
     """Each target that a study misses, in words, by its table and its column."""
     return {
-        (table.name, target.column): f"{table.name} ({target})"
+        (table.name, target.column): f"{table.title} ({target})"
         for table in study.tables.values()
         for target in table.targets
         if not target.passed
     }
-
-
-def _split_formulas(text: str) -> list[str]:
-    """Formulas with commas between them. A comma inside brackets belongs to its formula."""
-    formulas, depth = [""], 0
-    for letter in text:
-        depth += (letter in "([{") - (letter in ")]}")
-        if letter == "," and depth == 0:
-            formulas.append("")
-        else:
-            formulas[-1] += letter
-    # A fixed target is a formula too, and may be given as a range.
-    return [str(each).strip() for each in expand_ranges(formulas) if str(each).strip()]

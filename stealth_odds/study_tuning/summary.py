@@ -1,10 +1,11 @@
-"""What `stealth-odds tune` found, written for a terminal."""
+"""What tuning a study found: the changes that fit, the edited text, and both in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from stealth_odds.analysis.tuning.search import Combination, Search, SearchResult
+from stealth_odds.analysis.tuning.rule_changes import Reach
+from stealth_odds.analysis.tuning.search import Combination
 from stealth_odds.analysis.tuning.tune import cost_in_words, skipped_in_words
-from stealth_odds.baselines.blocks import Block, first_rows
+from stealth_odds.baselines.blocks import ROWS_SHOWN, Block, first_rows
 from stealth_odds.baselines.study_diff import StudyDiff
 from stealth_odds.study_tuning.editing import instructions
 from stealth_odds.study_tuning.search import Fix, StudySearch, missed_targets
@@ -12,76 +13,110 @@ from stealth_odds.text_table import Cell, Table
 from stealth_odds.words import listing, plural
 
 
-def tuning_advice(study: StudySearch, top: int) -> tuple[str, bool]:
-    """Runs the search. Says what to do in lists of `top` lines, and whether that meets all."""
-    searched, paragraphs, missed = study.search.run(), [], {}
-    if untunable := [f"{each}." for each in study.untunable]:
-        paragraphs.append(Block("These targets cannot be tuned", untunable).text())
-    paragraphs.append(skipped_in_words(searched.skipped))
-    if not searched.fits:
-        paragraphs += _miss_paragraphs(study.search, searched, top)
-    elif not searched.fits[0].changes:
-        missed = missed_targets(study.study)
-        which = " that can be tuned" if untunable else ""
-        paragraphs.append(f"{study.path} already meets every design target{which}.")
-    else:
-        fix = study.first_fix(searched.fits)
-        missed = missed_targets(fix.study)
-        paragraphs += _fix_paragraphs(study, searched, fix, top)
-    if missed:
-        paragraphs.append(f"That leaves {listing(missed.values())} missed.")
-    return "\n\n".join(filter(None, paragraphs)), bool(searched.fits) and not missed
+class Tuning:
+    """Runs a search, and holds what it found.
 
+    Attributes:
+        fits: Each combination of changes that meets the targets, the smallest first.
+        fix: The first that works as an edit, with the edited `text`. None if no edit is offered.
+        succeeded: Whether the study, after any fix, meets every target.
+    """
 
-def _fix_paragraphs(
-    study: StudySearch, searched: SearchResult, fix: Fix, top: int
-) -> Iterator[str]:
-    search, best = study.search, fix.combination
-    heading = f"The smallest change that meets the targets: {_priced(search, best)}"
-    yield Block(heading, [], _goals_table(search, searched.now, best, top)).text()
-    if others := [fit for fit in searched.fits if fit is not best]:
-        lines = [_priced(search, fit) for fit in others[:top]]
-        if len(others) > top:
-            lines.append(f"And {len(others) - top:,} more.")
-        yield Block("Other changes that fit", lines).text()
-    # An edit reaches tables with no target too, through their system or their heist.
-    drifts, tables = StudyDiff(study.study, fix.study, ("now", "after")).drifts, fix.study.tables
-    if moved := [name for name in tables if drifts[name].failed and not tables[name].targets]:
-        noun = "table" if len(moved) == 1 else "tables"
-        yield f"The smallest change also moves the {noun} {listing(moved)}."
-    yield f"The edit to make in {study.path}, whose lines are numbered as they are now:"
-    yield instructions(study.text, fix.text)
+    def __init__(self, study: StudySearch) -> None:
+        self._study, self._search, self._searched = study, study.search, study.search.run()
+        self.fits = self._searched.fits
+        self.fix = study.first_fix(self.fits) if self.fits and self.fits[0].changes else None
+        self._missed = missed_targets(self.fix.study if self.fix else study.study)
+        self.succeeded = not self._missed
 
+    def text_with(self, fit: Combination) -> str:
+        """The study's text, edited to make any one of `fits`."""
+        return self._study.first_fix([fit]).text
 
-def _miss_paragraphs(search: Search, searched: SearchResult, top: int) -> Iterator[str]:
-    for miss in searched.nearest:
-        table = _goals_table(search, searched.now, miss, top, only_missed=True)
-        yield Block(f"A near miss: {_priced(search, miss)}", [], table).text()
-    yield (
-        f"Nothing meets every target, out of {plural(searched.tried, 'combination')}. Widen a "
-        "target, or try more with --over NAME=VALUES or --most-changes N."
-    )
+    def in_words(self, combination: Combination) -> str:
+        """Some changes, each with the value that it replaces, and what players would then pay."""
+        words = listing(each.words_with_old_value for each in combination.changes)
+        cost = cost_in_words(self._search, combination)
+        return (words or str(combination)) + (f", for {cost}" if cost else "")
 
+    def blocks(self, top: int = ROWS_SHOWN) -> Iterator[Block]:
+        """What there is to say, in lists of `top` lines. A block may be a heading alone."""
+        if self._study.untunable:
+            yield Block("These targets cannot be tuned", [f"{x}." for x in self._study.untunable])
+        if skipped := skipped_in_words(self._searched.skipped):
+            yield Block(skipped, [])
+        if self.fix:
+            yield from self._about_the_fix(self.fix, top)
+        elif self.fits:
+            which = " that can be tuned" if self._study.untunable else ""
+            yield Block(f"{self._study.study.title} already meets every design target{which}.", [])
+        else:
+            yield from self._about_the_misses(top)
+        if self.fits and self._missed:
+            yield Block(f"That leaves {listing(self._missed.values())} missed.", [])
 
-def _goals_table(
-    search: Search, now: Combination, after: Combination, top: int, only_missed: bool = False
-) -> Table | None:
-    """Each goal's chance before and after, those that are missed now first."""
-    goals = search.goals
+    def text(self, top: int = ROWS_SHOWN) -> str:
+        """The blocks for a terminal, and then the lines to edit."""
+        paragraphs = [block.text() for block in self.blocks(top)]
+        if self.fix:
+            path = self._study.path
+            paragraphs += [
+                f"The edit to make in {path}, whose lines are numbered as they are now:",
+                instructions(self._study.text, self.fix.text),
+            ]
+        return "\n\n".join(paragraphs)
 
-    def misses(index: int, combination: Combination) -> bool:
-        return bool(goals[index].distance_outside(combination.chances[index]))
+    def _about_the_fix(self, fix: Fix, top: int) -> Iterator[Block]:
+        best, is_ours = fix.combination, self._search.suggested
+        heading = f"The smallest change that meets the targets: {self.in_words(best)}"
+        only_circumstances = is_ours and best.reach >= Reach.CIRCUMSTANCE
+        remarks = ["No small change to the rules alone does it."] * only_circumstances
+        yield Block(heading, remarks, self._goals_table(best, top))
+        others: dict[str, list[Combination]] = {}
+        for fit in self.fits:
+            if fit is not best:
+                is_apart = is_ours and fit.reach >= Reach.CIRCUMSTANCE
+                heading = "Circumstances that fit" if is_apart else "Other changes that fit"
+                others.setdefault(heading, []).append(fit)
+        for heading, fits in others.items():
+            yield Block(heading, [], self._fits_table(fits, top))
+        # An edit reaches tables with no target too, through their system or their heist.
+        drifts = StudyDiff(self._study.study, fix.study).drifts
+        tables = [each for name, each in fix.study.tables.items() if drifts[name].failed]
+        if moved := [each.title for each in tables if not each.targets]:
+            noun = "table" if len(moved) == 1 else "tables"
+            yield Block(f"The smallest change also moves the {noun} {listing(moved)}.", [])
 
-    found = [at for at in range(len(goals)) if not only_missed or misses(at, after)]
-    found.sort(key=lambda at: not misses(at, now))
-    rows = [
-        [Cell(goals[at].name), Cell(goals[at].wanted)]
-        + [Cell(search.text(at, each), True) for each in (now, after)]
-        for at in found[:top]
-    ]
-    return first_rows(["row", "target", "now", "after"], rows, len(found))
+    def _about_the_misses(self, top: int) -> Iterator[Block]:
+        for miss in self._searched.nearest:
+            table = self._goals_table(miss, top, only_missed=True)
+            yield Block(f"A near miss: {self.in_words(miss)}", [], table)
+        tried = plural(self._searched.tried, "combination")
+        advice = "Widen a target, or try more with --over NAME=VALUES or --most-changes N."
+        yield Block(f"Nothing meets every target, out of {tried}. {advice}", [])
 
+    def _fits_table(self, fits: Sequence[Combination], top: int) -> Table | None:
+        """Each fit, with what it gives for the row that misses its target by most now."""
+        goals, now = self._search.goals, self._searched.now.chances
+        worst = max(range(len(goals)), key=lambda at: float(goals[at].distance_outside(now[at])))
+        rows = [
+            [Cell(self.in_words(fit)), Cell(self._search.text(worst, fit), True)]
+            for fit in fits[:top]
+        ]
+        return first_rows(["change", goals[worst].name], rows, len(fits))
 
-def _priced(search: Search, combination: Combination) -> str:
-    cost = cost_in_words(search, combination)
-    return f"{combination} ({cost})" if cost else str(combination)
+    def _goals_table(self, after: Combination, top: int, only_missed: bool = False) -> Table | None:
+        """Each goal's chance before and after, those that are missed now first."""
+        goals, now = self._search.goals, self._searched.now
+
+        def misses(index: int, combination: Combination) -> bool:
+            return bool(goals[index].distance_outside(combination.chances[index]))
+
+        found = [at for at in range(len(goals)) if not only_missed or misses(at, after)]
+        found.sort(key=lambda at: not misses(at, now))
+        rows = [
+            [Cell(goals[at].name), Cell(goals[at].wanted)]
+            + [Cell(self._search.text(at, each), True) for each in (now, after)]
+            for at in found[:top]
+        ]
+        return first_rows(["row", "target", "now", "after"], rows, len(found))

@@ -43,7 +43,7 @@ def test_the_5e_crew_is_mended_only_by_half_with_ties_to_the_observer():
     none = (1 - each[0]) * (1 - each[1]) * (1 - each[2]) * (1 - each[3])
     crew = 1 - none - sum(none * chance / (1 - chance) for chance in each)
     assert rows(table) == [("half", "observer", pytest.approx(crew), 0.7, 2)]
-    assert "half observer 61.70% 70.00% 2" in " ".join(so.table(table).text().split())
+    assert "half the guard 61.70% 70.00% 2" in " ".join(so.table(table).text().split())
 
 
 def ranges():
@@ -239,3 +239,8 @@ def test_threads_and_a_dask_cluster_give_the_same_table():
         assert so.tune(GOALS, over, executor=threads).equals(expected)
     with Client(n_workers=1, host="127.0.0.1", dashboard_address=None) as client:
         assert so.tune(GOALS, over, executor=client.get_executor()).equals(expected)
+
+
+def test_a_pair_of_rules_comes_before_one_circumstance():
+    table = so.tune(GOALS)
+    assert table.loc[0, ["group", "ties", "changes"]].tolist() == ["half", "observer", 2]

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from stealth_odds.study_tuning.formulas import nearby_formulas
+from stealth_odds.study_tuning.search import StudySearch
+from stealth_odds.study_tuning.summary import Tuning
 from tests.cli.test_commands import installed
 
 STUDY = Path("s.toml")
@@ -55,7 +58,7 @@ observers = [3, 2]
 
 def follow(advice):
     """Makes the printed edit, and returns the lines that it typed."""
-    edit = advice.partition("as they are now:\n\n")[2].partition("\n\nThat leaves")[0]
+    edit = advice.partition("as they are now:\n\n")[2]
     lines, typed = STUDY.read_text().splitlines(), []
     for step in reversed(edit.strip().split("\n\n")):
         heading, *new = step.splitlines()
@@ -73,7 +76,9 @@ def test_from_a_missed_target_to_its_fix_with_the_installed_command():
     STUDY.write_text(FIVE_E)
     assert "run: stealth-odds tune s.toml" in installed("verify s.toml --update", 1)
     advice = installed("tune s.toml --over group=all,majority,half --over ties=sneak,observer")
-    assert "targets: half of the party needing to hide and ties going to the guard" in advice
+    assert (
+        "targets: half of the party needing to hide (now all) and ties going to the guard" in advice
+    )
     assert re.search(r"crew +50% to 65% +3.30% +61.70%", advice)
     assert STUDY.read_text() == FIVE_E
     Path("first.toml").write_text(FIVE_E)
@@ -154,6 +159,40 @@ EDITS = {
     "a heist's system": (SYSTEM + HEIST, "", ['ties = "sneak"  # for now']),
     "a heist's formula": (SYSTEM + HEIST, "--over sneak=2d6+skill+1", ['sneak = "2d6+skill+1"']),
     "every stage": (SYSTEM + HEIST, "--over modifier=1", ["set = { modifier = 1 }"]),
+    "every stage that rolls": (
+        SYSTEM + HEIST + '[[heists.stages]]\nname = "gate"\ncheck = false\n',
+        "--over modifier=1",
+        ["set = { modifier = 1 }"],
+    ),
+    "every stage but one that has its own": (
+        SYSTEM + HEIST + '[[heists.stages]]\nname = "up"\nset = { observers = -9, modifier = 3 }',
+        "--over modifier=1",
+        ["set = { modifier = 1 }", "set = { observers = -9, modifier = 1 }"],
+    ),
+    # Its own suggestions. A stage is passed 15 times in 36, or 21 with a lesser guard.
+    "a stage's guard": (
+        SYSTEM + HEIST.replace("0.33, 0.35", "0.24, 0.25"),
+        "",
+        ["set = { observers = 0 }"],
+    ),
+    "one guard fewer": (
+        SYSTEM.replace('"7+observer"', '"2d6+observer"')
+        + HEIST.replace("0.33, 0.35", "0.1968, 0.1969").replace("s = 1 }", "s = [1, 1] }", 1),
+        "",  # 2d6 beats 2d6 575 times in 1,296
+        ["set = { observers = 1 }"],
+    ),
+    "a constant of the game, before the modifier that does the same": (
+        EVEN.replace("0.55, 0.60", "0.72, 0.73"),
+        "",
+        ['observer = "5+observer"'],
+    ),
+    "one heist of two": (
+        SYSTEM
+        + HEIST.replace("0.33, 0.35", "0.17, 0.18")
+        + HEIST.replace('"job"', '"raid"').replace("0.33, 0.35", "0.65, 0.67"),
+        "",
+        ["alarm = 2"],
+    ),
     "each stage": (
         SYSTEM + HEIST,
         "--over yard.observers=0,2 --over vault.rogue.skill=2",
@@ -202,7 +241,7 @@ def test_it_says_which_targets_it_cannot_tune_and_whether_they_are_left_missed(r
     STUDY.write_text(EVEN + survival + "set = { skill = 1, observers = 1 }")
     advice = run("tune s.toml", 1)
     assert "cannot be tuned\n  route (hidden from 55% to 60%): the rows of a survival" in advice
-    assert advice.endswith("That leaves route (hidden from 55% to 60%) missed.\n")
+    assert "That leaves route (hidden from 55% to 60%) missed." in advice
     STUDY.write_text(SYSTEM + survival + "set = { skill = 1, observers = 1 }")
     assert "no design target that can be tuned. Not route" in run("tune s.toml", 2)
     assert "tune" not in run("verify s.toml --update", 1)
@@ -212,7 +251,7 @@ def test_when_nothing_fits_it_shows_the_nearest_misses(run):
     STUDY.write_text(EVEN)
     advice = " ".join(run("tune s.toml --over modifier=-1,2", 1).split())
     assert advice.startswith(
-        "A near miss: a modifier of +2 row target now after docks 55% to 60% 41.67% 72.22%"
+        "A near miss: a modifier of +2 (now 0) row target now after docks 55% to 60% 41.67% 72.22%"
     )
     assert "Nothing meets every target, out of 3 combinations" in advice
 
@@ -220,7 +259,7 @@ def test_when_nothing_fits_it_shows_the_nearest_misses(run):
 def test_a_formula_that_the_system_forbids_is_skipped(run):
     STUDY.write_text(EVEN.replace("tiers", "dramatic = { natural = 2 }\ntiers"))
     advice = run("tune s.toml --over sneak=3d6+skill,2d6+skill+1")
-    assert "Skipped sneak = 3d6+skill" in advice
+    assert "Skipped a sneak's roll of 3d6+skill" in advice
     assert follow(advice) == ['sneak = "2d6+skill+1"']
 
 
@@ -239,7 +278,7 @@ def test_a_stage_that_stands_apart_from_its_heist_is_named(run):
 def test_a_priced_change_says_what_it_costs(run):
     table = TABLE.replace("alleys.sneak", "fate.hide")
     STUDY.write_text(table + "set = { skill = 1, observers = 2 }")
-    assert "1 invoke (1 fate point in all)" in run("tune s.toml --over invokes=0..2")
+    assert "1 invoke (now 0), for 1 fate point in all" in run("tune s.toml --over invokes=0..2")
 
 
 @pytest.mark.parametrize(
@@ -275,3 +314,37 @@ def test_an_edit_names_the_list_that_it_follows_and_the_other_tables_that_it_mov
     advice = run("tune s.toml --over group=any")
     assert "The smallest change also moves the table roofs." in advice
     assert '# Add this after line 9, the ] that ends: rulings = [\ngroup = "any"' in advice
+
+
+def test_a_circumstance_is_offered_only_after_the_rules_and_is_called_one(run):
+    STUDY.write_text(EVEN)
+    rules, _, circumstances = run("tune s.toml").partition("Circumstances that fit")
+    assert "ties going to the sneak (now the guard)" in rules
+    assert "a guard's roll of 6+observer (now 7+observer)" in rules
+    assert "modifier" not in rules
+    assert re.search(r"a modifier of \+1 \(now 0\) +58.33%", circumstances)
+    STUDY.write_text(TABLE.replace("alleys", "pf2e") + "set = { skill = 0, observers = 1 }")
+    assert "No small change to the rules alone does it." in run("tune s.toml")
+
+
+def test_a_study_is_tuned_in_memory_and_any_fit_can_be_made():
+    tuning = Tuning(StudySearch(STUDY, text=EVEN))
+    assert tuning.succeeded
+    assert tuning.fix.text == EVEN.replace('ties = "observer"', 'ties = "sneak"')
+    assert tuning.text_with(tuning.fits[1]) == EVEN.replace("7+observer", "6+observer")
+    assert next(tuning.blocks()).table.rows[0][-1].text == "58.33%"
+    assert not STUDY.exists()
+
+
+@pytest.mark.parametrize(
+    ("formula", "one_step_up"),
+    [
+        ("7+observer", ["8+observer"]),
+        ("4", ["5"]),
+        ("(skill + 2)d6>=5", ["(skill + 3)d6>=5", "(skill + 2)d6>=6"]),
+        ("(skill)d10>=8f1", ["(skill)d10>=9f1"]),
+        ("4d6kh3+2d8+skill*2+d{1,2}", []),
+    ],
+)
+def test_only_a_formulas_constants_are_stepped(formula, one_step_up):
+    assert [text for text, _ in nearby_formulas(formula)][1::4] == one_step_up

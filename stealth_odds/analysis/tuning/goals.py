@@ -28,6 +28,7 @@ class Goal(NamedTuple):
     high: float
     chance: str = "hidden"
     fixed: frozenset[str] = frozenset()  # parameters that no change may touch in this check
+    heist: str = ""  # the title of the study's heist that it is about, whose own rules change apart
 
     @property
     def is_chance(self) -> bool:

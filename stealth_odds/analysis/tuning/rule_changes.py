@@ -1,18 +1,17 @@
-"""The changes that `tune` can make to its goals' checks: those it is given, or small ones."""
+"""The changes that `tune` can make to its goals' checks, and those that a user names."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 from stealth_odds.analysis.evaluation.probes import Skipped
 from stealth_odds.analysis.results.columns import is_number
 from stealth_odds.analysis.tuning.goals import Goal
 from stealth_odds.analysis.varying.lookup import variable_of
-from stealth_odds.analysis.varying.variables import Number, Variable
+from stealth_odds.analysis.varying.variables import Variable
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.parameters import Parameter, Role, split_name
-from stealth_odds.checks.scene import Scene
 from stealth_odds.checks.wording import Wording
 from stealth_odds.errors import InputError
 from stealth_odds.heists.own_points import OwnPoints
@@ -20,7 +19,15 @@ from stealth_odds.words import brief, listing, suggestion
 
 UNCHANGED = "unchanged"  # shown for a parameter that is left alone, where it has no one value
 
-_SMALL_STEPS = (-1, 1, -2, 2)
+
+class Reach(IntEnum):
+    """What a change alters, in the order in which `tune` offers its own suggestions."""
+
+    HEIST = 0  # its points or its alarm
+    GUARDS = 1  # of one stage
+    RULES = 2  # the game's
+    CIRCUMSTANCE = 3  # what the rules already allow for, such as cover or a modifier
+    PURCHASE = 4  # what players pay for in the game's points
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +39,14 @@ class RuleChange:
     words: str
     steps: float  # how far it goes. Another choice, or a switch thrown, is one step
     settings: Mapping[int, Mapping[str, Any]]  # by goal, for the goals that it changes
-    is_priced: bool = False  # whether players pay for the parameter in the game's points
+    reach: Reach = Reach.RULES
+    old_value: str = ""  # in words, if it is one value and does not go without saying
     only_with: str = ""  # a parameter without whose change this one does nothing
+
+    @property
+    def words_with_old_value(self) -> str:
+        """As in "2 points to spend (now 1)"."""
+        return f"{self.words} (now {self.old_value})" if self.old_value else self.words
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,7 @@ class Tunable:
     name: str
     now: Any
     changes: Sequence[RuleChange]
+    wording: Wording
     skipped: Sequence[Skipped] = ()
 
 
@@ -52,6 +66,21 @@ class Place(NamedTuple):
     goal: int
     parameter: Parameter  # under the name that the goal's check takes
     variable: Variable
+
+    @property
+    def reach(self) -> Reach:
+        """What a change here alters."""
+        parameter, check = self.parameter, self.variable.check
+        if parameter.prices:
+            return Reach.PURCHASE
+        if check.stage_checks and not parameter.stage:
+            return Reach.HEIST
+        if parameter.stage and parameter.role is Role.OBSERVERS:
+            return Reach.GUARDS
+        home = check.stage_checks.get(parameter.stage, check)
+        is_the_games = parameter.plain_name in home.base_check.declared
+        is_circumstance = is_the_games and parameter.standing == "rule" and not parameter.variant
+        return Reach.CIRCUMSTANCE if is_circumstance else Reach.RULES
 
 
 def named_tunables(goals: Sequence[Goal], over: Mapping[str, Sequence[Any]]) -> list[Tunable]:
@@ -69,23 +98,7 @@ def named_tunables(goals: Sequence[Goal], over: Mapping[str, Sequence[Any]]) -> 
     ]
 
 
-def small_tunables(goals: Sequence[Goal]) -> list[Tunable]:
-    """Each other ruling, choice and switch, and each number one or two steps up or down.
-
-    Who is there, what they carry and how far they go are not rules, so ratings, lists, members and
-    a scene's legs stay as they are.
-    """
-    names = dict.fromkeys(name for goal in goals for name in _rule_names(goal.check))
-    found = {name: places for name in names if (places := _find_places(goals, name))}
-    tunables = []
-    # Where a ruling and a rule would do equally well, the ruling is the lighter thing to change.
-    for name in sorted(found, key=lambda name: found[name][0].parameter.standing != "ruling"):
-        changes = [*_other_choices(name, found[name]), *_small_steps(name, found[name])]
-        tunables.append(Tunable(name, _shared_value(found[name]), changes))
-    return [each for each in tunables if each.changes]
-
-
-def _find_places(goals: Sequence[Goal], name: str) -> list[Place]:
+def find_places(goals: Sequence[Goal], name: str) -> list[Place]:
     """Every place in the goals' checks that a name refers to, apart from those that are fixed."""
     return [
         Place(index, parameter, variable_of(goal.check, parameter))
@@ -96,16 +109,15 @@ def _find_places(goals: Sequence[Goal], name: str) -> list[Place]:
 
 
 def require_places(goals: Sequence[Goal], name: str) -> list[Place]:
-    """`_find_places`, for a name that must refer to something."""
-    if places := _find_places(goals, name):
+    """`find_places`, for a name that must refer to something."""
+    if places := find_places(goals, name):
         return places
     if any(_parameters_named(goal.check, name) for goal in goals):
         raise InputError(
             f"{name} cannot be tuned: each table that has it gives it a value row by row."
         )
-    known = dict.fromkeys(
-        each for goal in goals for each in [*_rule_names(goal.check), *goal.check.parameters]
-    )
+    checks = [each for goal in goals for each in (goal.check, *goal.check.stage_checks.values())]
+    known = dict.fromkeys(name for check in checks for name in check.parameters)
     plain = listing(each for each in known if not split_name(each)[0])
     raise InputError(
         f"No goal has a parameter {brief(name)}.{suggestion(name, known)} They have {plain}."
@@ -170,20 +182,19 @@ def _named_tunable(name: str, places: list[Place], values: Sequence[Any], wider:
         if not read:
             raise refusals[0]
         if refusals:
-            skipped.append(
-                Skipped(_wording(name, places).describe(read[0]), str(refusals[0]), forbidden=True)
-            )
+            words = wording_of(name, places).describe(read[0])
+            skipped.append(Skipped(words, str(refusals[0]), forbidden=True))
             continue
-        change = _change(name, places, read, keep_all=bool(wider))
+        change = change_to(name, places, read, keep_all=bool(wider))
         if change.steps:
             changes.setdefault(read[0], change)
         elif wider:  # it holds this one value still while the wider name changes the rest
             changes.setdefault(read[0], replace(change, only_with=wider))
-    now = UNCHANGED if wider else _shared_value(places)
-    return Tunable(name, now, list(changes.values()), skipped)
+    now = UNCHANGED if wider else shared_value(places)
+    return Tunable(name, now, list(changes.values()), wording_of(name, places), skipped)
 
 
-def _change(
+def change_to(
     name: str, places: list[Place], values: list[Any], keep_all: bool = False
 ) -> RuleChange:
     """The change that gives each place its value, named after the first."""
@@ -192,14 +203,15 @@ def _change(
         if keep_all or value != place.variable.present:
             settings.setdefault(place.goal, {})[place.parameter.name] = value
     steps = max(map(_steps, places, values))
-    is_priced = any(place.parameter.prices for place in places)
-    words = _wording(name, places).describe(values[0])
-    return RuleChange(
-        name, plain_value(places[0].parameter, values[0]), words, steps, settings, is_priced
-    )
+    reach = max(place.reach for place in places)
+    wording, old = wording_of(name, places), shared_value(places)
+    is_worth_saying = not isinstance(old, bool) and old not in (UNCHANGED, None, ())
+    old_words = wording.listed(old) if is_worth_saying else ""
+    value = plain_value(places[0].parameter, values[0])
+    return RuleChange(name, value, wording.describe(values[0]), steps, settings, reach, old_words)
 
 
-def _wording(name: str, places: list[Place]) -> Wording:
+def wording_of(name: str, places: list[Place]) -> Wording:
     """A parameter's plain words. A name that has no stage in it holds at every stage."""
     first = places[0].parameter
     return first.wording if name == first.name else replace(first.wording, stage="")
@@ -221,7 +233,8 @@ def _steps(place: Place, value: Any) -> float:
     return float(max(abs(new - old) for old, new in pairs) / parameter.step)
 
 
-def _shared_value(places: list[Place]) -> Any:
+def shared_value(places: list[Place]) -> Any:
+    """The value that all these places have now, or else `UNCHANGED`."""
     first, *others = [place.variable.present for place in places]
     is_shared = all(each == first for each in others)
     return plain_value(places[0].parameter, first) if is_shared else UNCHANGED
@@ -231,42 +244,3 @@ def plain_value(parameter: Parameter, value: Any) -> Any:
     """A value as people write it: a list of one is its item, unless it is a party."""
     is_alone = isinstance(value, tuple) and len(value) == 1 and parameter.role is not Role.PARTY
     return value[0] if is_alone else value
-
-
-def _rule_names(check: Challenge) -> Iterator[str]:
-    """The parameters that are rules, rulings and conventions. A heist's hold in all its stages."""
-    for name, parameter in check.parameters.items():
-        is_rating = parameter.role is not None and parameter.role.is_rating
-        is_route = parameter is Scene.declared["legs"]
-        is_owned = parameter.stage or parameter.member
-        if not (is_rating or is_route or is_owned or parameter.many or parameter.of_play):
-            yield name
-    for stage in check.stage_checks.values():
-        yield from _rule_names(stage)
-
-
-def _other_choices(name: str, places: list[Place]) -> Iterator[RuleChange]:
-    for option in places[0].parameter.options:
-        with suppress(InputError):  # another game may have other choices under the same name
-            change = _change(name, places, [place.parameter.read(option) for place in places])
-            if change.steps:
-                yield change
-
-
-def _small_steps(name: str, places: list[Place]) -> Iterator[RuleChange]:
-    """Numbers that start apart all move by the same steps, and so stay as far apart."""
-    numbers = [each for *_, each in places if isinstance(each, Number) and not each.ratings]
-    if len(numbers) < len(places):
-        return
-    for steps in _SMALL_STEPS:
-        try:
-            values = [number.scale.read(number.moved(steps)) for number in numbers]
-        except InputError:
-            continue
-        change = _change(name, places, values)
-        if len(set(values)) > 1:
-            first = places[0].parameter
-            size = f"{steps:+} in size" if first.steps else f"{steps * first.step:+g}"
-            moved = f"{size} each"
-            change = replace(change, value=moved, words=f"{_wording(name, places).heading} {moved}")
-        yield replace(change, steps=abs(steps))

@@ -1,6 +1,6 @@
 """The search behind `tune`: which combinations of changes meet every goal, or come nearest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from itertools import combinations, product
@@ -13,7 +13,7 @@ from stealth_odds.analysis.evaluation.evaluate import HIDDEN
 from stealth_odds.analysis.evaluation.evaluator import BATCH, odds_or_errors
 from stealth_odds.analysis.evaluation.probes import Skipped, probe
 from stealth_odds.analysis.tuning.goals import Goal
-from stealth_odds.analysis.tuning.rule_changes import RuleChange, Tunable, changed_check
+from stealth_odds.analysis.tuning.rule_changes import Reach, RuleChange, Tunable, changed_check
 from stealth_odds.analysis.varying.playable import removes_the_risk
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import CHANCES
@@ -27,6 +27,7 @@ Changes = tuple[RuleChange, ...]
 Build = Callable[[Sequence[Goal], int, Changes], Challenge]
 
 _NEAREST = 3  # misses to name when nothing fits
+_GUARDS_PAIRED = 4  # a heist has dozens of changes to guards, too many to try in every pair
 _EXECUTOR_BATCH = 16 * BATCH  # changed checks to make at once, to keep an executor busy
 
 
@@ -40,6 +41,11 @@ class Combination(NamedTuple):
     def odds_key(self) -> bytes:
         """The same for any two combinations whose chances differ by float noise at most."""
         return self.chances.round(SURE_DIGITS).tobytes()
+
+    @property
+    def reach(self) -> Reach:
+        """The last in order of what its changes alter."""
+        return _reach(self.changes)
 
     def __str__(self) -> str:
         return _in_words(self.changes)
@@ -76,8 +82,9 @@ class Search:
         goals: What each combination must meet.
         tunables: The parameters that may change.
         most: How many of them may change at once.
-        suggested: Whether the changes are our own suggestions. If so, a combination is left out
-            if fewer changes do as well, or if it leaves nothing to fail.
+        suggested: Whether the changes are our own suggestions. If so, more changes at a time are
+            tried only while no change to the rules fits, and a combination is left out if fewer
+            changes do as well, or if it leaves nothing to fail.
         executor: Where to work out the odds.
         build: Makes one goal's check after some changes.
     """
@@ -106,19 +113,18 @@ class Search:
         self._odds = [by_check[goal.check] for goal in goals]
 
     def run(self) -> SearchResult:
-        """Works out each goal only for the combinations that have met the goals before it."""
+        """The combinations that fit, or else those that come nearest."""
         (now,) = self._completed([()])
         if self.suggested and not self._miss(now):
             return SearchResult([now], [], now, 1, [])
-        tried = list(self._combinations())
-        misses = np.zeros(len(tried))  # the furthest that each is known to be outside a goal
-        worst_first = np.argsort(-self._misses(now), kind="stable")
-        with progress("Trying changes", len(tried) * len(self.goals)) as advance:
-            for index in worst_first.tolist():
-                left = np.flatnonzero(misses == 0)
-                chances = self._chances(index, [tried[each] for each in left], advance)
-                misses[left] = self.goals[index].distance_outside(chances)
-                advance(len(tried) - len(left))
+        tried: list[Changes] = []
+        misses = np.zeros(0)  # the furthest that each is known to be outside a goal
+        counts = range(min(self.most, len(self.tunables)) + 1)
+        for some in [[count] for count in counts] if self.suggested else [counts]:
+            more = list(self._combinations(some, _guards_left_unpaired(tried, misses)))
+            tried, misses = tried + more, np.append(misses, self._least_misses(more, now))
+            if any(_reach(tried[at]) < Reach.CIRCUMSTANCE for at in np.flatnonzero(misses == 0)):
+                break
         fitting = [tried[each] for each in np.flatnonzero(misses == 0)]
         fits = sorted(self._completed(fitting), key=self._rank)
         if self.suggested:
@@ -143,9 +149,24 @@ class Search:
         )
         return text if loot is None else f"{text} with {loot:,.2f} loot"
 
-    def _combinations(self) -> Iterator[Changes]:
-        options = [each.changes for each in self.tunables if each.changes]
-        for count in range(min(self.most, len(options)) + 1):
+    def _least_misses(self, tried: list[Changes], now: Combination) -> Floats:
+        """Works out each goal only for the combinations that have met the goals before it."""
+        misses = np.zeros(len(tried))
+        worst_first = np.argsort(-self._misses(now), kind="stable")
+        with progress("Trying changes", len(tried) * len(self.goals)) as advance:
+            for index in worst_first.tolist():
+                left = np.flatnonzero(misses == 0)
+                chances = self._chances(index, [tried[each] for each in left], advance)
+                misses[left] = self.goals[index].distance_outside(chances)
+                advance(len(tried) - len(left))
+        return misses
+
+    def _combinations(
+        self, counts: Sequence[int], left_out: Container[RuleChange]
+    ) -> Iterator[Changes]:
+        kept = ([x for x in each.changes if x not in left_out] for each in self.tunables)
+        options = list(filter(None, kept))
+        for count in counts:
             for chosen in combinations(options, count):
                 names = {"", *(changes[0].name for changes in chosen)}
                 usable = [[each for each in some if each.only_with in names] for some in chosen]
@@ -176,18 +197,22 @@ class Search:
         return float(self._misses(combination).max())
 
     def _rank(self, combination: Combination) -> tuple[float, ...]:
-        """The fewest changes, then the smallest steps, then the most room within the goals."""
+        """The fewest changes, then the smallest steps, then the most room within the goals.
+
+        Of our own suggestions, circumstances come last, and the order of `Reach` settles equals.
+        """
         changes, chances = combination
         room = min(
             min(chance - goal.low, goal.high - chance) / goal.scale
             for goal, chance in zip(self.goals, chances.tolist(), strict=True)
         )
-        # Asking the players to pay is no change to the rules, so we suggest it last.
-        purchases = sum(change.is_priced for change in changes) if self.suggested else 0
+        reach = combination.reach if self.suggested else Reach.RULES
         return (
+            reach >= Reach.CIRCUMSTANCE,
             len(changes),
-            purchases,
+            reach is Reach.PURCHASE,
             round(sum(change.steps for change in changes), SURE_DIGITS),
+            reach,
             -round(room, SURE_DIGITS),
         )
 
@@ -230,14 +255,25 @@ class Search:
 def _without_needless_changes(fits: list[Combination]) -> list[Combination]:
     """Leaves out a fit if part of it is enough, or if fewer changes give the very same chances."""
     enough = {fit.changes for fit in fits}
-    fewest: dict[bytes, int] = {}
+    fewest: dict[tuple[bytes, bool], int] = {}  # a circumstance never stands in for a rule
     kept = []
-    for fit in fits:  # those with the fewest changes come first
+    for fit in fits:  # among rules, and among circumstances, the fewest changes come first
         count = len(fit.changes)
         parts = (part for size in range(count) for part in combinations(fit.changes, size))
-        if fewest.setdefault(fit.odds_key, count) == count and enough.isdisjoint(parts):
+        key = fit.odds_key, fit.reach >= Reach.CIRCUMSTANCE
+        if fewest.setdefault(key, count) == count and enough.isdisjoint(parts):
             kept.append(fit)
     return kept
+
+
+def _guards_left_unpaired(tried: list[Changes], misses: Floats) -> set[RuleChange]:
+    """The changes to a stage's guards that were tried alone, but for those that came nearest."""
+    alone = [tried[at][0] for at in np.argsort(misses, kind="stable") if len(tried[at]) == 1]
+    return set([each for each in alone if each.reach is Reach.GUARDS][_GUARDS_PAIRED:])
+
+
+def _reach(changes: Changes) -> Reach:
+    return max((change.reach for change in changes), default=Reach.HEIST)
 
 
 def _in_words(changes: Changes) -> str:

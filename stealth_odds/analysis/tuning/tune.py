@@ -15,7 +15,6 @@ from stealth_odds.analysis.tuning.rule_changes import (
     Tunable,
     named_tunables,
     require_places,
-    small_tunables,
 )
 from stealth_odds.analysis.tuning.search import (
     Combination,
@@ -23,10 +22,11 @@ from stealth_odds.analysis.tuning.search import (
     SearchResult,
     require_searchable,
 )
+from stealth_odds.analysis.tuning.small_changes import small_tunables
 from stealth_odds.analysis.varying.axes import parameter_axis
 from stealth_odds.dice.roll import require_int
 from stealth_odds.errors import InputError
-from stealth_odds.words import at_most, brief, listing, plural, spaced
+from stealth_odds.words import at_most, brief, listing, plural
 
 SUGGESTED_CHANGES = 2  # at a time, when no parameter is named
 
@@ -51,8 +51,8 @@ def tune(
         goals: For each goal's name, `(check, low, high)`: the range for its chance of staying
             hidden. A fourth item names a degree, or a heist's `loot` or `rolls`, to follow instead.
         over: The values to try for each parameter. By default, every other ruling, choice and
-            switch, and each number one or two steps up or down, but no rating. A combination of
-            those is left out if part of it is enough, or if fewer changes give the same odds.
+            switch, each number one or two steps up or down, and each stage's guards. Rules then
+            come before circumstances, and pairs are tried only if no one rule is enough.
         most_changes: How many parameters may change at once. By default 2, or with `over` all.
         executor: Where to work out the odds, such as a process pool or a Dask cluster.
 
@@ -120,7 +120,9 @@ def _result(search: Search, searched: SearchResult) -> AnalysisResult:
     changed = {change.name for fit in fits for change in fit.changes}
     shown = [each for each in search.tunables if each.name in changed or not search.suggested]
     cells = {each.name: as_column([_value(each, fit) for fit in fits]) for each in shown}
-    columns = {name: Column(Unit.LABEL, spaced(name)) for name in cells}
+    columns = {
+        each.name: Column(Unit.LABEL, each.wording.heading, wording=each.wording) for each in shown
+    }
     for index, goal in enumerate(search.goals):
         name = goal.name
         while name in (*cells, _CHANGES, POINTS_SPENT):
