@@ -89,9 +89,14 @@ def with_article(word: object) -> str:
     return f"{'an' if str(word)[:1].lower() in 'aeiou' else 'a'} {spaced(word)}"
 
 
+def quoted(text: object) -> str:
+    """An author's own title or label, in a sentence."""
+    return f"\u201c{text}\u201d"
+
+
 def named(name: str) -> str:
     """A user's name for something, in a sentence. It is quoted, unless a capital sets it apart."""
-    return name if name[0].isupper() else f"\u201c{name}\u201d"
+    return name if name[0].isupper() else quoted(name)
 
 
 def amount(value: float) -> str:
@@ -99,9 +104,16 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 2) + 0.0:.3g}"
 
 
+def plural_of(noun: str) -> str:
+    """A noun for several: "legs", "pushes", "Bennies"."""
+    if re.search(r"(s|x|z|sh|ch)$", noun):
+        return f"{noun}es"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
 def plural(count: int, one: str, many: str = "") -> str:
     """A count with its noun: '1 leg', '3 legs'."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    return f"{count:,} {one if count == 1 else many or plural_of(one)}"
 
 
 MOST_DIGITS = 12  # decimal places of a percentage that anyone may ask for

@@ -75,10 +75,13 @@ class Crew(Mapping[str, Mapping[str, Any]]):
         )
 
     def _details(self, own: Mapping[str, Any]) -> str:
-        return ", ".join(
-            f"rated {value}" if name == self.rating_name else self._declared[name].describe(value)
-            for name, value in own.items()
-        )
+        def in_words(name: str, value: Any) -> str:
+            words = self._declared[name].wording
+            if name == self.rating_name:
+                return f"{words.trait or 'rated'} {words.value(value)}"
+            return words.describe(value)
+
+        return ", ".join(in_words(*each) for each in own.items())
 
 
 @dataclass(frozen=True, kw_only=True)

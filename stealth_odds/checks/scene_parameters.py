@@ -11,6 +11,7 @@ from stealth_odds.checks.has_parameters import keywords
 from stealth_odds.checks.members import own_contest, same_observers
 from stealth_odds.checks.parameters import Parameter, Role, split_name
 from stealth_odds.checks.rules_and_rulings import rule
+from stealth_odds.checks.wording import Wording
 from stealth_odds.dice.interning import cached
 from stealth_odds.errors import InputError, at
 from stealth_odds.words import choose, plural, spelling
@@ -216,6 +217,9 @@ def parameters_for(check: type[Challenge], has_party: bool) -> dict[str, Paramet
     settings = {each.name: getattr(plain, each.name) for each in fields(plain)}
     scale = ("low", "high", "step", "steps", "lower_is_better", "playable", "words")
     settings |= {name: getattr(rating, name) for name in scale}
+    words = rating.own_wording
+    label = f"each {words.label}" if words.trait else ""
+    settings["own_wording"] = Wording(label, trait=words.trait, is_a_die=words.is_a_die)
     own = {
         "party": PartyParameter(**settings, of_member=check.declared),
         "group": replace(SceneParameters.declared["group"], default=check.default_group),

@@ -1,12 +1,48 @@
-"""An account of the systems that are compared."""
+"""An account of the systems that are compared, and a declared game's rule in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from stealth_odds.checks.account import Account, Named, keyed, parameter_setting, plain_setting
 from stealth_odds.checks.catalog import CATALOG
+from stealth_odds.checks.homebrew import declaration_of
+from stealth_odds.checks.homebrew.as_written import as_written, rules_stated
+from stealth_odds.checks.homebrew.keys import OwnParameter
+from stealth_odds.checks.homebrew.wording import TIE_WORDS
 from stealth_odds.checks.parameters import Parameter, Role
+from stealth_odds.checks.spends import Bonus, Boost, throws_all_again
 from stealth_odds.checks.system import System
-from stealth_odds.words import spaced
+from stealth_odds.words import capital, listing, quoted, spaced
+
+
+class RuleInWords(NamedTuple):
+    """A declared game, for a reader who has not seen its study."""
+
+    prose: str  # the author's, in Markdown
+    sentences: list[str]  # ours, worked out from the keys. They stand in where there is no prose
+    settings: list[tuple[str, str]]  # a labelled list: its ratings, numbers, spends and rulings
+    as_declared: list[tuple[str, str]]  # each key, with its formula or value as written
+
+
+def rule_in_words(system: System) -> RuleInWords | None:
+    """How a game is played, if a study declares it."""
+    if (game := declaration_of(system.check)) is None:
+        return None
+    sentences = [note.text for note in system.check.notes if note.standing == "rule"]
+    tiers = ", ".join(
+        f"{spaced(tier)} {system.sneak_parameter.wording.value(system.rating(tier))}"
+        for tier in system.ladder
+    )
+    settings = [(capital(system.sneak_parameter.wording.trait or "ratings"), f"{capital(tiers)}.")]
+    if game.ties:
+        settings.append(("Ties", TIE_WORDS[game.ties]))
+    for name, own in game.parameters.items():
+        settings.append(_own_parameter(system.check.declared[name], own))
+    settings += _spends(system)
+    settings += [("Ruling", each) for each in game.rulings]
+    stated = rules_stated(game, apart_from={"rulings"})
+    written = [(key, as_written(key, value)) for key, value in stated.items()]
+    return RuleInWords(game.prose, sentences, settings, written)
 
 
 def systems_account(systems: Iterable[System]) -> Account:
@@ -23,6 +59,41 @@ def set_by_tiers(parameter: Parameter) -> bool:
     return parameter.role in (Role.SNEAK, Role.OBSERVERS)
 
 
+def _own_parameter(parameter: Parameter, own: OwnParameter) -> tuple[str, str]:
+    """A label and a sentence for one of a game's own numbers, switches or choices."""
+    usual = parameter.wording.value(parameter.default)
+    if parameter.kind is bool:
+        usual = "on" if parameter.default else "off"
+    sentences = [own.help, f"It is {usual}, unless a table says otherwise."]
+    if own.choices:
+        worth = (f"{spaced(word)} counts as {number}" for word, number in own.choices.items())
+        sentences.append(f"In the rule, {listing(worth)}.")
+    return capital(parameter.label), " ".join(filter(None, sentences))
+
+
+def _spends(system: System) -> Iterator[tuple[str, str]]:
+    """What the game's points buy, each with its price."""
+    tier = system.ladder[0]
+    check = system.encounter(tier, tier).base_check
+    for spend in check.own_spends():
+        effect = ""
+        if isinstance(spend, Boost):
+            changes = (_change(check.parameter(name), by) for name, by in spend.changes.items())
+            effect = f"Before the roll, {listing(changes)}. "
+        elif isinstance(spend, Bonus):
+            effect = f"After the roll, add {spend.amount} to it. "
+        elif throws_all_again(spend):
+            kept = "better" if spend.keeps_better else "new"
+            effect = f"Throw all the dice again, and the {kept} throw stands. "
+        yield f"In a heist, {quoted(spend)}", f"{effect}It costs {spend.terms(check.point_name)}."
+
+
+def _change(parameter: Parameter, change: object) -> str:
+    if parameter.kind is not int:
+        return f"play with {parameter.describe(change)}"
+    return f"move {parameter.wording.noun} by {change:+}" + " in size" * parameter.wording.is_a_die
+
+
 def _settings(system: System) -> Named:
     """Only the tiers that differ from those of the known game are listed."""
     check, known = system.check, CATALOG.systems.get(system.name, system)
@@ -32,7 +103,8 @@ def _settings(system: System) -> Named:
             value = system.settings.get(name, parameter.default)
             yield name, parameter_setting(parameter, value, check.point_name)
     for tier, rating in system.tiers.items():
-        each = plain_setting(tier, rating, "tier")._replace(words=f"{spaced(tier)} rated {rating}")
+        words = f"{spaced(tier)} rated {system.sneak_parameter.wording.value(rating)}"
+        each = plain_setting(tier, rating, "tier")._replace(words=words)
         yield tier, each._replace(topic="") if known.tiers.get(tier) == rating else each
     for name, changes in system.conditions.items():
         if changes:

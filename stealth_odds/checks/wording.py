@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from stealth_odds.words import at_most, listing, named, spaced, typed, with_article
+from stealth_odds.words import at_most, listing, named, plural_of, spaced, typed, with_article
 
 _ENDINGS = re.compile(r"\((?:(\w+)/)?(\w*s)\)")  # of one and of several: "leg(s)", "all(y/ies)"
 _MOST_LISTED = 8
@@ -21,6 +21,8 @@ class Wording:
     member: str = ""  # the one member of a party whose parameter it is
     stage: str = ""  # the one stage of a heist whose parameter it is
     person: str = ""  # who is rated, if values are to read as "a guard rated 5"
+    trait: str = ""  # what they are rated in, if values are to read as "a guard (Notice 5)"
+    is_a_die: bool = False  # whether its values are sizes of die, so that 8 reads as "d8"
 
     @property
     def heading(self) -> str:
@@ -44,21 +46,21 @@ class Wording:
     @property
     def people(self) -> str:
         """The plural of `person`."""
-        return re.sub(r"(?<=[^aeiou])y$", "ie", self.person) + "s"
+        return plural_of(self.person)
 
     def of_count(self, person: str) -> "Wording":
         """The words for the length of this list, with a value for each `person`: "3 guards"."""
         label, phrase = f"number of values for {self.label}", ""
         if person:
             label = f"number of {Wording(person=person).people}"
-            phrase = f"{{}} {person}(s)".replace("y(s)", "(y/ies)")
+            phrase = counted(person)
         return Wording(label, phrase, member=self.member, stage=self.stage)
 
     def all_rated(self, rating: int | str) -> str:
         """Several people who have one rating or tier: "guards rated 5", "trained guards"."""
         if isinstance(rating, str):
             return f"{spaced(rating)} {self.people}"
-        return f"{self.people} rated {self.value(rating)}"
+        return f"{self.people} {self._with_rating(rating)}"
 
     def value(self, value: Any) -> str:
         """A value alone, as in a cell under the heading."""
@@ -68,7 +70,7 @@ class Wording:
             return self.value_labels[typed(value)]
         if isinstance(value, bool):
             return "yes" if value else "no"
-        return typed(value)
+        return f"d{value}" if self.is_a_die and isinstance(value, int) else typed(value)
 
     def listed(self, value: Any) -> str:
         """A value alone, in a sentence: "5 and 4". A long list is cut short."""
@@ -111,9 +113,20 @@ class Wording:
         if count == 1 and are_tiers:
             return with_article(f"{spaced(first)} {self.person}")
         if count == 1:
-            return f"{with_article(self.person)} rated {self.value(first)}"
+            return f"{with_article(self.person)} {self._with_rating(first)}"
         if len(set(ratings)) == 1:
             return f"{count:,} {self.all_rated(first)}"
         if are_tiers:
             return f"{count:,} {self.people} ({self.listed([*map(spaced, ratings)])})"
-        return f"{count:,} {self.people} rated {self.listed(ratings)}"
+        return f"{count:,} {self.people} {self._with_rating(ratings)}"
+
+    def _with_rating(self, value: Any) -> str:
+        ratings = self.listed(value)
+        return f"({self.trait} {ratings})" if self.trait else f"rated {ratings}"
+
+
+def counted(noun: str) -> str:
+    """A `Wording.phrase` for so many of something: "1 push", "2 pushes"."""
+    stem = noun.removesuffix("y") if plural_of(noun).endswith("ies") else noun
+    one, several = noun.removeprefix(stem), plural_of(noun).removeprefix(stem)
+    return f"{{}} {stem}({one}/{several})" if one else f"{{}} {stem}({several})"

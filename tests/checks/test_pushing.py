@@ -94,8 +94,8 @@ def test_a_reroll_that_keeps_the_better_throw_risks_nothing(keep, in_256):
 
 def test_a_push_is_said_back_in_words():
     words = declared(YEAR_ZERO, f"push = {STRESSFUL}").check.__doc__
-    assert "stress rises by 1, which adds dice, and the dice where face < 6 are thrown" in words
-    assert "not allowed when ones > 0" in words
+    assert "“stress” rises by 1, which adds dice, and all the dice that show less than 6" in words
+    assert "not allowed if the dice show any “ones”" in words
 
 
 ROLLS = {  # each formula's dice, and its value for the faces of each mention

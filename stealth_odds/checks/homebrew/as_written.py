@@ -4,13 +4,22 @@ import json
 import re
 from typing import Any
 
+from stealth_odds.checks.homebrew.keys import Keys
 from stealth_odds.words import typed
+
+_ONLY_WORDS = {"name", "title", "prose", "labels"}
+
+
+def rules_stated(game: Keys, apart_from: set[str]) -> dict[str, Any]:
+    """The keys that are not at their defaults, less those that only give something a name."""
+    return game.model_dump(exclude=_ONLY_WORDS | apart_from, exclude_defaults=True)
 
 
 def as_written(key: str, stated: Any) -> str:
     """One key's value, from what `Keys` made of it. Only text inside a table has quotes."""
     if key == "parameters":
-        stated = {name: _short(each, "default") for name, each in stated.items()}
+        rules = {name: _without(each, "label", "help") for name, each in stated.items()}
+        stated = {name: _short(each, "default") for name, each in rules.items()}
     elif key == "counts":
         counts = {name: each | {"face": _faces(each["face"])} for name, each in stated.items()}
         stated = {name: _short(each, "face") for name, each in counts.items()}
@@ -18,6 +27,10 @@ def as_written(key: str, stated: Any) -> str:
         stated = [_short(each, "when") for each in stated]
     values = stated if isinstance(stated, list | tuple) else [stated]
     return typed([_as_toml(each) if isinstance(each, dict) else each for each in values])
+
+
+def _without(table: dict[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key not in keys}
 
 
 def _short(table: dict[str, Any], main_key: str) -> Any:

@@ -2,13 +2,14 @@
 
 import copyreg
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, cast
 
 from stealth_odds.checks.account import Named, Setting
 from stealth_odds.checks.check import Opposed
 from stealth_odds.checks.homebrew.ambiguities import require_one_meaning
-from stealth_odds.checks.homebrew.as_written import as_written
+from stealth_odds.checks.homebrew.as_written import as_written, rules_stated
 from stealth_odds.checks.homebrew.keys import Keys
 from stealth_odds.checks.homebrew.outcomes import Outcomes
 from stealth_odds.checks.homebrew.parameters import parameters_of
@@ -32,6 +33,7 @@ from stealth_odds.checks.homebrew.throws import Throw, throw_of
 from stealth_odds.checks.homebrew.unused_keys import require_all_used
 from stealth_odds.checks.homebrew.wording import TIE_WORDS, rules_in_words
 from stealth_odds.checks.notes import Note
+from stealth_odds.checks.roles import USUAL_NAMES
 from stealth_odds.checks.spends import Spend
 from stealth_odds.dice.contest import Contest
 from stealth_odds.dice.counts import Counts
@@ -116,8 +118,7 @@ class HomebrewCheck(Opposed, metaclass=_HomebrewClass):
         if "_declaration" not in vars(cls):  # a subclass in Python may have changed any of them
             return
         # Ties are recorded as a parameter, and tiers and conditions only where they are used.
-        left_out = {"name", "title", "ties", "tiers", "conditions"}
-        stated = cls.sneak_side.game.model_dump(exclude=left_out, exclude_defaults=True)
+        stated = rules_stated(cls.sneak_side.game, apart_from={"ties", "tiers", "conditions"})
         texts = {key: as_written(key, value) for key, value in stated.items()}
         for parameter in stated.get("parameters", {}).values():
             del parameter["default"]  # a change to it is named as a change to that parameter
@@ -200,7 +201,11 @@ def check_class(declaration: str) -> type[HomebrewCheck]:
     steps = {name: own.steps for name, own in game.parameters.items()} | {"skill": game.steps}
     if "observers" in parameters and parameters["observers"][1].required:
         steps["observers"] = game.steps
-    sentences = list(rules_in_words(sneak, opposition, spends))
+    declared = {
+        name: replace(each.annotated(name, kind), role=USUAL_NAMES.get(name))
+        for name, (kind, each) in parameters.items()
+    }
+    sentences = list(rules_in_words(sneak, opposition, declared, spends))
     body: dict[str, Any] = {
         "__doc__": " ".join([*sentences, TIE_WORDS[game.ties]] if game.ties else sentences),
         "__annotations__": {name: kind for name, (kind, _) in parameters.items()},

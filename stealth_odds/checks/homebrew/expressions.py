@@ -110,10 +110,10 @@ class Expression:
             ListsAsComparisons(),
         )
         try:
-            self._tree = lists.visit(_DiceByPlace().visit(ast.parse(marked, mode="eval").body))
+            self.tree = lists.visit(_DiceByPlace().visit(ast.parse(marked, mode="eval").body))
         except (SyntaxError, ValueError, MemoryError):
             raise self._unreadable() from None
-        self._check(self._tree, known)
+        self._check(self.tree, known)
         self.listed_zeros = [Expression(each, known) for each in lists.zeros]
 
     def number(self, values: Values) -> Any:
@@ -129,11 +129,11 @@ class Expression:
     @property
     def is_test(self) -> bool:
         """Whether it is a yes or no, and not a number."""
-        return self._is_yes_or_no(self._tree)
+        return self._is_yes_or_no(self.tree)
 
     def require_test(self) -> None:
         """Refuses a number, which would hold nearly always."""
-        self._require_yes_or_no(self._tree)
+        self._require_yes_or_no(self.tree)
 
     def _is_yes_or_no(self, node: ast.expr) -> bool:
         match node:
@@ -149,7 +149,7 @@ class Expression:
         examples = [f"{self._subject} = {number}", f"{self._subject} >= {number}"]
         if not is_written_out:
             examples = [f"{number} > 0", f"{number} >= 4"]
-        within = "" if node is self._tree else f"In {brief(self.text)}, "
+        within = "" if node is self.tree else f"In {brief(self.text)}, "
         raise InputError(
             f"{within}{number} is not a test, but a number. Say what to compare, as in "
             f'"{examples[0]}" or "{examples[1]}". For one of several values, write '
@@ -159,7 +159,7 @@ class Expression:
     def _value(self, values: Values) -> Any:
         try:
             with np.errstate(all="raise"):
-                return _work_out(self._tree, values)
+                return _work_out(self.tree, values)
         except FloatingPointError:
             raise InputError(f"{brief(self.text)} divides by 0, or is too large.") from None
 

@@ -35,7 +35,7 @@ from stealth_odds.dice.contest import TIES, Ties
 from stealth_odds.dice.notation import DIALECTS
 from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.errors import InputError, at
-from stealth_odds.words import brief, choose, listing, spelling
+from stealth_odds.words import brief, choose, listing, spaced, spelling
 
 WINNERS = ("level", "margin", "high_roll", "low_roll", "high_target")
 BOTH_FAIL = ("noticed", "hidden", "margin")
@@ -143,6 +143,11 @@ def _outcomes_of_a_degree(given: Any) -> Any:
     return tests
 
 
+def _labelled_name(given: str) -> str:
+    """A formula's name for a rating stands for the check's."""
+    return {"observer": "observers", "rating": "skill"}.get(spelling(given), spelling(given))
+
+
 def _group_rule(given: Any) -> Any:
     return Scene.declared["group"].read(given)
 
@@ -162,6 +167,11 @@ class Keys(BaseModel):
 
     name: str = Field(max_length=80, pattern=r"^\P{Cc}+$")  # no control characters
     title: str = ""
+    prose: str = ""  # the rule in its author's words, in Markdown
+    labels: Annotated[
+        dict[str, Annotated[str, AfterValidator(one_line_name)]],
+        table_like('{ skill = "Stealth", observers = "Notice" }', _labelled_name),
+    ] = {}
     sneak: str
     observer: Text | None = None
     target: Annotated[Text, AfterValidator(without_plus)] | None = None
@@ -257,6 +267,33 @@ class Keys(BaseModel):
         """Whether the tiers run downwards."""
         ratings = self.ratings
         return bool(ratings) and ratings[0] == max(ratings) > min(ratings)
+
+    @property
+    def degree_names(self) -> dict[str, str]:
+        """The game's words for each degree that it has, worst first."""
+        lacking = {"exceptional": not self.exceptional, "dramatic_failure": not self.dramatic}
+        return {x: listing(self.outcomes_of(x), "or") for x in DEGREES if not lacking.get(x)}
+
+    def outcomes_of(self, degree: str) -> dict[str, str]:
+        """Each outcome of one degree, with its test. The last takes whatever is left."""
+        tests = self.outcomes.get(degree, {})
+        rest = next((name for name in tests if tests[name] == "true"), spaced(degree))
+        return {name: tests[name] for name in tests if name != rest} | {rest: "true"}
+
+    def label_of(self, name: str) -> str:
+        """What to call one of its `own_names`."""
+        own = self.parameters.get(name)
+        return self.labels.get(name) or (own and own.label) or spaced(name)
+
+    @model_validator(mode="after")
+    def _labels_name_something(self) -> Self:
+        guards = ["observers", "observer_modifier"] if self.observer is not None else []
+        known = ["skill", "modifier", *guards, "total", *self.parameters, *self.counts]
+        with at("labels"):
+            for name in self.labels:
+                if choose(name, known, "name") in self.parameters and self.parameters[name].label:
+                    raise InputError(f"{name} has a label under parameters too. Keep one of them.")
+        return self
 
     @model_validator(mode="after")
     def _keys_go_together(self) -> Self:

@@ -6,7 +6,9 @@ from typing import Any
 from stealth_odds.checks.homebrew.keys import OwnParameter
 from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.checks.parameters import REQUIRED, Parameter
+from stealth_odds.checks.roles import USUAL_NAMES
 from stealth_odds.checks.rules_and_rulings import rule, ruling
+from stealth_odds.checks.wording import Wording
 from stealth_odds.dice.contest import Ties
 from stealth_odds.dice.notation.parts import NamedValue
 from stealth_odds.errors import InputError, at
@@ -41,7 +43,29 @@ def parameters_of(sneak: Side, opposition: Side | None) -> dict[str, tuple[Any, 
                     f'No formula uses it. Put it in one, as in sneak = "2d6+skill+{name}".'
                 )
             found[name] = _own(name, own, is_a_die=any(side.sizes_a_die(name) for side in sides))
-    return found
+    if "observers" in game.labels and opposition and not opposition.has_rating:
+        raise InputError("labels: The observers have no rating to label.")
+    return {name: (kind, _worded(name, each, sides)) for name, (kind, each) in found.items()}
+
+
+def _worded(name: str, parameter: Parameter, sides: list[Side]) -> Parameter:
+    """A parameter under its author's label. If it is the size of a die, 8 reads as "d8"."""
+    label = sides[0].game.labels.get(name, parameter.own_wording.label)
+    if name in ("skill", "observers"):
+        side = sides[0 if name == "skill" else -1]
+        owner, _, trait = label.rpartition("'s ")
+        heading = label if owner or not label else f"{USUAL_NAMES[name].person}'s {trait}"
+        words = Wording(heading, trait=trait, is_a_die=_is_a_size(side, side.rating_name, "rating"))
+    else:
+        phrase = f"{label} {{+}}" if label and name in USUAL_NAMES else ""
+        words = Wording(label, phrase, is_a_die=any(_is_a_size(side, name) for side in sides))
+    return replace(parameter, own_wording=words)
+
+
+def _is_a_size(side: Side, *names: str) -> bool:
+    """Whether one of these is itself a die's size, as it is not in `d(skill+2)`."""
+    sizes = [dice.sides for dice in side.formula.dice]
+    return any(isinstance(each, NamedValue) and each.name in names for each in sizes)
 
 
 def _rating(side: Side, help: str) -> Any:
@@ -49,8 +73,7 @@ def _rating(side: Side, help: str) -> Any:
     ratings, steps = game.ratings, game.steps
     if side.rating_is_a_die and not steps:
         # In d(skill+2) a rating is not the size itself, so only the tiers are known to be dice.
-        sides = [dice.sides for dice in side.formula.dice]
-        is_the_size = any(isinstance(each, NamedValue) for each in sides)
+        is_the_size = any(isinstance(dice.sides, NamedValue) for dice in side.formula.dice)
         steps = (*ratings, *USUAL_DICE) if is_the_size else tuple(ratings)
     in_play = game.steps or ratings
     playable = (min(in_play), max(in_play)) if in_play else None

@@ -1,20 +1,23 @@
-"""A declared system's rules in sentences, which show how its keys were understood."""
+"""A declared system's rules in sentences with no formulas, which show how its keys were read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from stealth_odds.checks.homebrew.keys import Keys, Threshold
+from stealth_odds.checks.homebrew.expression_words import Phrases, ordinal
+from stealth_odds.checks.homebrew.expressions import Expression
+from stealth_odds.checks.homebrew.keys import Threshold
 from stealth_odds.checks.homebrew.named_dice import Symbols
 from stealth_odds.checks.homebrew.push_keys import PushKeys
 from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.checks.homebrew.spends import Push
+from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.spends import Spend
-from stealth_odds.dice.notation.spelling import spell_or_describe
-from stealth_odds.dice.sets import DIFFERENT_FACES, LARGEST_SET
-from stealth_odds.words import listing
+from stealth_odds.dice.notation.parts import Dice, NamedValue, written_faces
+from stealth_odds.dice.notation.wording import describe, dice_thrown, for_players
+from stealth_odds.words import capital, listing, quoted, spaced
 
 TIE_WORDS = {
     "sneak": "A tie goes to the sneak.",
-    "observer": "A tie goes to the observer.",
+    "observer": "A tie goes to the guard.",
     "reroll": "A tie is rerolled.",
 }
 _WINNER_WORDS = {
@@ -24,60 +27,150 @@ _WINNER_WORDS = {
     "high_target": "the higher target",
 }
 _BOTH_FAIL_WORDS = {
-    "noticed": "A sneak who fails is noticed, whatever the observers roll.",
+    "noticed": "A sneak who fails is noticed, whatever the guards roll.",
     "hidden": "If both fail, the sneak stays hidden.",
     "margin": "If both fail, whoever fails by less wins.",
 }
+_MOST_FACES = 20  # of a die whose faces are listed with what each is worth
 
 
-def rules_in_words(sneak: Side, opposition: Side | None, spends: Sequence[Spend]) -> Iterator[str]:
+def rules_in_words(
+    sneak: Side,
+    opposition: Side | None,
+    parameters: Mapping[str, Parameter],
+    spends: Sequence[Spend],
+) -> Iterator[str]:
     """A sentence for each rule but the tie rule, which is a parameter."""
+    ours = _SideInWords(sneak, parameters)
+    theirs = _SideInWords(opposition, parameters) if opposition else None
+    yield from ours.throw()
+    yield from ours.counts()
+    yield from ours.total()
+    if theirs and theirs.side.is_rated:
+        yield from theirs.throw()
+        yield from theirs.total()
+    yield from _rolling_under(ours, theirs) if sneak.rolls_under else _what_to_beat(ours, theirs)
     game = sneak.game
-    yield f"The sneak rolls {sneak.formula.text}: {sneak.formula.meaning}."
-    if opposition and opposition.is_rated:
-        yield f"Each observer has {opposition.formula.text}: {opposition.formula.meaning}."
-    elif opposition:
-        yield f"The target is {opposition.formula.text}."
-    if (
-        "skill" in sneak.formula.variables
-        and opposition
-        and "observer" in opposition.formula.variables
-    ):
-        yield 'Here "skill" is the sneak\'s rating, and "observer" is that of a guard.'
-    for name, faces in game.dice.items():
-        yield f"The faces of the {name} die are: {'; '.join(map(_face, faces))}."
-    yield from _of_the_dice(sneak)
-    if sneak.natural_formula:
-        yield f"The natural roll is that of {game.natural_dice}."
-    for name, count in game.counts.items():
-        among = "" if count.among is None else f", among the dice at place {count.among}"
-        cap = "" if count.cap is None else f", up to {count.cap}"
-        what = "the highest" if count.highest else "the number of dice where"
-        if not (count.highest or sneak.faces[name].is_test):
-            what = "the total of"
-        yield f'The count "{name}" is {what} {count.face}{among}{cap}.'
-    for whose, total in ("The sneak's", game.total), ("An observer's", game.observer_total):
-        if total is not None:
-            yield f"{whose} total is {total}."
-    if sneak.rolls_under:
-        yield from _rolling_under(game)
     who = "Either side" if sneak.rolls_under and opposition else "The sneak"
     for verb, test in ("fails", game.always_fails), ("succeeds", game.always_succeeds):
         if test is not None:
-            yield f"{who} always {verb} when {test}."
+            yield f"{who} always {verb} if {ours.test(test)}."
     if game.push:
-        yield f"A failure is pushed once, at no cost: {_push(sneak, game.push)}."
+        yield f"A failure is pushed once, at no cost: {ours.push(game.push)}."
+    yield from _results(ours, "exceptional", "success", game.exceptional)
+    yield from _results(ours, "dramatic_failure", "failure", game.dramatic)
+    for name, test in game.marks.items():
+        yield f"Hidden or not, the result is marked {quoted(name)} if {ours.test(test)}."
     for spend in spends:
         if isinstance(spend, Push):
-            yield f"To {spend} in a heist, {_push(sneak, spend.keys)}."
-    yield from _degree(game.exceptional, is_win=True, is_high=not sneak.rolls_under)
-    yield from _degree(game.dramatic, is_win=False, is_high=sneak.rolls_under)
-    for degree, outcomes in game.outcomes.items():
-        for name, test in outcomes.items():
-            if test != "true":
-                yield f"When {test}, {degree.replace('_', ' ')} is called {name}."
-    for name, test in game.marks.items():
-        yield f"The result is marked {name} when {test}."
+            yield f"For {quoted(spend)} in a heist, {ours.push(spend.keys)}."
+
+
+class _SideInWords:
+    """What one side throws, counts and tests."""
+
+    def __init__(self, side: Side, parameters: Mapping[str, Parameter]) -> None:
+        self.side, self.game = side, side.game
+        names = ("skill", "modifier") if side.is_sneak else ("observers", "observer_modifier")
+        rating, modifier = (parameters[x].wording.noun if x in parameters else "0" for x in names)
+        nouns = dict.fromkeys(["skill", "observer", "rating"], rating)
+        nouns |= dict.fromkeys(["modifier", "observer_modifier"], modifier)
+        self.phrases = Phrases(side.game, nouns)
+        # Both sides share the levels and sure results of a game that rolls under.
+        own = {"skill": "its own rating", "rating": "its own rating", "modifier": "its modifier"}
+        self._either = Phrases(side.game, nouns | own if side.rolls_under else nouns)
+
+    @property
+    def roll(self) -> str:
+        """Its formula."""
+        return describe(for_players(self.side.formula.parsed, self.phrases.nouns))
+
+    @property
+    def _changes_dice(self) -> bool:
+        return any(each.rerolls or each.minimum or each.maximum for each in self.side.formula.dice)
+
+    def test(self, text: str) -> str:
+        """One of the game's tests."""
+        return self._either.test(self.side.read("", text, [*self.side.known, "margin", "best"]))
+
+    def throw(self) -> Iterator[str]:
+        side = self.side
+        who = "The sneak" if side.is_sneak else "Each guard"
+        if not side.formula.dice:
+            yield f"{who} throws no dice, and has {self.roll}."
+        elif side.total is None or side.used & {"roll", "natural"} or self._changes_dice:
+            yield f"{who}'s roll is {self.roll}."
+        else:
+            groups = (for_players(each, self.phrases.nouns) for each in side.formula.dice)
+            thrown = (dice_thrown(x) if isinstance(x, Dice) else describe(x) for x in groups)
+            yield f"{who} throws {listing(thrown)}."
+        for name, faces in self.game.dice.items() if side.is_sneak else ():
+            yield f"The faces of the {spaced(name)} die are: {'; '.join(map(_face, faces))}."
+        if side.is_sneak and side.natural_formula:
+            yield f"The natural roll is {side.natural_formula.meaning}, with nothing added."
+
+    def counts(self) -> Iterator[str]:
+        for name, count in self.game.counts.items():
+            face = self.side.faces[name]
+            dice = self._dice([count.among] if count.among else [])
+            if face.is_test and not count.highest:
+                what = f"counts {dice} {self.phrases.dice_passing(face)}"
+            elif count.highest and face.text == "face":
+                what = f"is the highest face among {dice}"
+            else:
+                how = "is the most that one of {} is worth" if count.highest else "adds up {}"
+                what = f"{how.format(dice)}, where a die is worth {self._worth(face, count.among)}"
+            cap = self.side.caps.get(name)
+            limit = f", up to {self.phrases.number(cap)}" if cap else ""
+            yield f"Here {quoted(self.game.label_of(name))} {what}{limit}."
+
+    def total(self) -> Iterator[str]:
+        if self.side.total:
+            whose = "The sneak's" if self.side.is_sneak else "A guard's"
+            label = self.game.labels.get("total")
+            name = f"total, called {quoted(label)}," if label else "total"
+            yield f"{whose} {name} is {self.phrases.number(self.side.total)}."
+
+    def push(self, keys: PushKeys) -> str:
+        """A clause on what is thrown again."""
+        nouns = self.phrases.nouns
+        steps = [f"{nouns[x]} rises by {more}, which adds dice" for x, more in keys.add.items()]
+        if keys.reroll is not False:
+            dice = f"all {self._dice(keys.among)}"
+            known = [*self.side.known, "face", "among"]
+            if keys.reroll is not True:
+                test = self.side.read("", keys.test(self.game.symbols), known)
+                dice += f" {self.phrases.dice_passing(test)}"
+            steps.append(f"{dice} are thrown again")
+            if keys.up_to:
+                most = self.phrases.number(self.side.read("", keys.up_to, known))
+                steps[-1] += f" (up to {most} of them, lowest first)"
+        steps.append(f"the {keys.keep} throw stands")
+        barred = f". That is not allowed if {self.test(keys.unless)}" if keys.unless else ""
+        return ", and ".join(steps) + barred
+
+    def _dice(self, places: Sequence[int]) -> str:
+        """The dice at some places in its formula, or all of them."""
+        return listing(map(self._group, places)) or "the dice"
+
+    def _group(self, place: int) -> str:
+        count = self.side.formula.dice[place - 1].count
+        if isinstance(count, NamedValue) and count.name in self.game.parameters:
+            return f"the {quoted(self.game.label_of(count.name).removesuffix(' dice'))} dice"
+        return f"the dice of {ordinal(place, 'group')}"
+
+    def _worth(self, face: Expression, among: int | None) -> str:
+        """What a die adds to a count: "1 on 6 or 7; 2 on 8", if its faces are few and known."""
+        dice = self.side.formula.dice
+        sizes = [written_faces(x.sides) for x in (dice[among - 1 : among] if among else dice)]
+        if face.names != {"face"} or not all(0 < len(each) <= _MOST_FACES for each in sizes):
+            return self.phrases.number(face)
+        faces_by_worth: dict[int, list[int]] = {}
+        for each in sorted(set().union(*sizes)):
+            faces_by_worth.setdefault(int(face.number({"face": each})), []).append(each)
+        faces_by_worth.pop(0, None)
+        worths = (f"{x} on {listing(faces, 'or')}" for x, faces in faces_by_worth.items())
+        return "; ".join(worths) or "nothing"
 
 
 def _face(face: int | Symbols) -> str:
@@ -86,38 +179,27 @@ def _face(face: int | Symbols) -> str:
     return listing(name if n == 1 else f"{n} {name}" for name, n in face.items()) or "blank"
 
 
-def _of_the_dice(sneak: Side) -> Iterator[str]:
-    if sneak.asks(LARGEST_SET):
-        yield f'"{LARGEST_SET}" is the most dice that show the same face.'
-    if sneak.asks(DIFFERENT_FACES):
-        yield f'"{DIFFERENT_FACES}" is how many different faces the dice show.'
-    if places := sneak.dice_by_place(sneak.used):
-        yield f'"die({places[0]})" is the face of die number {places[0]}, counted from the left.'
+def _what_to_beat(sneak: _SideInWords, opposition: _SideInWords | None) -> Iterator[str]:
+    if opposition and not opposition.side.is_rated:
+        goal = f"{'at least' if sneak.game.ties in (None, 'sneak') else 'over'} {opposition.roll}"
+        what = "total" if sneak.side.total else "roll"
+        yield f"No guard rolls. The sneak stays hidden if the {what} is {goal}."
+    else:
+        yield "The sneak stays hidden by beating every guard."
 
 
-def _push(sneak: Side, keys: PushKeys) -> str:
-    """A clause on what is thrown again."""
-    steps = [f"{name} rises by {more}, which adds dice" for name, more in keys.add.items()]
-    if keys.reroll is not False:
-        among = listing(spell_or_describe(sneak.formula.dice[x - 1]) for x in keys.among)
-        dice = f"the dice of {among}" if among else "the dice"
-        which = f"{dice} where {keys.test(sneak.game.symbols)}"
-        most = f", up to {keys.up_to} of them, lowest first" if keys.up_to else ""
-        steps.append(f"{f'all {dice}' if keys.reroll is True else which} are thrown again{most}")
-    steps.append("the better throw stands" if keys.keep == "better" else "the new throw stands")
-    return ", and ".join(steps) + (
-        f". That is not allowed when {keys.unless}" if keys.unless else ""
-    )
-
-
-def _rolling_under(game: Keys) -> Iterator[str]:
-    yield f"The sneak succeeds on {game.under} or less."
-    if game.observer is not None:
-        yield f"An observer succeeds on {game.observer_under or 'observer'} or less."
+def _rolling_under(sneak: _SideInWords, guard: _SideInWords | None) -> Iterator[str]:
+    game = sneak.game
+    for who, each in ("The sneak", sneak), ("A guard", guard):
+        if each and each.side.under:
+            target = each.phrases.number(each.side.under)
+            yield f"{who} succeeds by rolling no more than a target, which is {target}."
     for name, test in game.levels.items():
-        yield f"A success is {name.replace('_', ' ')} when {test}."
+        yield f"A success reaches the level {quoted(spaced(name))} if {sneak.test(test)}."
     if game.observer is None:
+        yield "No guard rolls, and a sneak who succeeds stays hidden."
         return
+    yield "The sneak stays hidden by beating every guard, and a success beats a failure."
     order = ["the higher level"] if game.levels else []
     if game.winner in _WINNER_WORDS:
         order.append(_WINNER_WORDS[game.winner])
@@ -128,12 +210,39 @@ def _rolling_under(game: Keys) -> Iterator[str]:
     yield _BOTH_FAIL_WORDS[game.both_fail]
 
 
-def _degree(thresholds: Iterable[Threshold], *, is_win: bool, is_high: bool) -> Iterator[str]:
-    causes, automatic, beyond = [], [], "or more" if is_high else "or less"
+def _results(
+    sneak: _SideInWords, outer: str, plain: str, thresholds: Iterable[Threshold]
+) -> Iterator[str]:
+    """What the results on one side of the contest are called: the outer degree, then the plain."""
+    game, is_win = sneak.game, plain == "success"
+    how = "staying hidden" if is_win else "being noticed"
+    causes, automatic = _causes(sneak, thresholds, is_win=is_win)
+    if causes:
+        first, *others = game.outcomes_of(outer)
+        name = quoted(spaced(outer) if others else first)
+        yield f"{capital(how)} is called {name} {listing(causes, 'or')}."
+        yield from automatic
+        if others:
+            yield from _finer(sneak, outer, "that")
+    if plain in game.outcomes:
+        yield from _finer(sneak, plain, f"otherwise, {how}" if causes else how)
+
+
+def _finer(sneak: _SideInWords, degree: str, subject: str) -> Iterator[str]:
+    *tested, (rest, _) = sneak.game.outcomes_of(degree).items()
+    names = [f"{quoted(name)} if {sneak.test(test)}" for name, test in tested]
+    yield f"{capital(subject)} is called {', or else '.join([*names, quoted(rest)])}."
+
+
+def _causes(
+    sneak: _SideInWords, thresholds: Iterable[Threshold], *, is_win: bool
+) -> tuple[list[str], list[str]]:
+    """A phrase for each way to reach an outer degree, and a sentence for each critical."""
+    rolls_under = sneak.side.rolls_under
+    causes, automatic, beyond = [], [], "or more" if is_win != rolls_under else "or less"
+    good, bad = ("succeeding", "failing") if rolls_under else ("winning", "losing")
     for each in thresholds:
         if each.margin is not None:
-            rolls_under = is_win != is_high
-            good, bad = ("succeeding", "failing") if rolls_under else ("winning", "losing")
             causes.append(f"on {good if is_win else bad} by {each.margin} or more")
         if each.total is not None:
             causes.append(f"on a total of {each.total} {beyond}")
@@ -141,11 +250,8 @@ def _degree(thresholds: Iterable[Threshold], *, is_win: bool, is_high: bool) -> 
             natural = f"natural {each.natural} {beyond}"
             causes.append(f"on a {natural}")
             if each.automatic:
-                effects = ("wins", "loses") if is_win == is_high else ("succeeds", "fails")
+                effects = ("succeeds", "fails") if rolls_under else ("wins", "loses")
                 automatic.append(f"A {natural} {effects[not is_win]} whatever the totals.")
         if each.when is not None:
-            causes.append(f"when {each.when}")
-    if causes:
-        opening = "Staying hidden is exceptional" if is_win else "Being noticed is dramatic"
-        yield f"{opening} {listing(causes, 'or')}."
-        yield from automatic
+            causes.append(f"if {sneak.test(each.when)}")
+    return causes, automatic

@@ -1,5 +1,7 @@
 """A formula in plain words, which settle whatever dice rollers disagree on."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 
 from stealth_odds.dice.notation.parts import (
@@ -71,6 +73,23 @@ def describe(part: Part) -> str:
     raise TypeError(f"Not a value: {part!r}")
 
 
+def for_players(part: Part, names: Mapping[str, str]) -> Part:
+    """A formula for `describe` in which variables have these words, and plain dice are "2d6"."""
+    match part:
+        case NamedValue(name=name):
+            return replace(part, name=names.get(name, name))
+        case Dice(at, Numeral(value=count), Numeral(value=size)):
+            if part == Dice(at, part.count, part.sides):
+                return NamedValue(at, f"one d{size}" if count == 1 else f"{count}d{size}")
+
+    def renamed(value: object) -> object:
+        if isinstance(value, tuple):
+            return tuple(map(renamed, value))
+        return for_players(value, names) if isinstance(value, Part) else value
+
+    return replace(part, **{field: renamed(x) for field, x in vars(part).items()})  # type: ignore[arg-type]
+
+
 def _operand(part: Part) -> str:
     """A phrase inside another, in brackets if its end would be unclear."""
     if isinstance(part, Numeral | NamedValue | Dice):
@@ -89,11 +108,19 @@ def _arithmetic(part: Arithmetic) -> str:
     return f"{text} and rounded down" if part.sign == "//" else text
 
 
-def _dice(dice: Dice) -> str:
+def dice_thrown(dice: Dice) -> str:
+    """The dice that are picked up, without what is done with them."""
     if is_one(dice.count):
-        thrown = f"one {_sized('die', dice.sides)}"
-    else:
-        thrown = f"{_operand(dice.count)} {_sized('dice', dice.sides)}"
+        return f"one {_sized('die', dice.sides)}"
+    several, count = _sized("dice", dice.sides), _operand(dice.count)
+    if isinstance(dice.count, Numeral):
+        return f"{count} {several}"
+    if isinstance(dice.sides, Numeral | SpecialDie):
+        return f"as many {several} as {count}"
+    return f"as many dice as {count}, whose size is {_operand(dice.sides)}"
+
+
+def _dice(dice: Dice) -> str:
     rules = []
     if dice.rerolls:
         rules.append(_rerolls(dice.rerolls))
@@ -105,7 +132,7 @@ def _dice(dice: Dice) -> str:
         rules.append(f"a die counts as at most {_operand(dice.maximum)}")
     if dice.signed:
         rules.append("a number of dice below 0 throws that many, and subtracts their result")
-    return _result(thrown, dice, rules, single=is_one(dice.count))
+    return _result(dice_thrown(dice), dice, rules, single=is_one(dice.count))
 
 
 def _group(group: Group) -> str:
@@ -134,6 +161,8 @@ def _sized(noun: str, sides: Part) -> str:
     if isinstance(sides, SpecialDie):
         return f"{sides.name} {noun}" if sides.name else f"{noun} with faces {listing(sides.faces)}"
     size = _operand(sides)
+    if not isinstance(sides, Numeral):
+        return f"{noun} whose size is {size}"
     return f"{_SIZES[size]}-sided {noun}" if size in _SIZES else f"{noun} with {size} sides"
 
 

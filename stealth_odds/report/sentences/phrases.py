@@ -16,7 +16,8 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.system import System
 from stealth_odds.display.tables.labels import describe, label
 from stealth_odds.float_noise import SURE_DIGITS
-from stealth_odds.words import listing, percent, plural, typed
+from stealth_odds.words import listing, percent, plural
+from stealth_odds.words import quoted as quoted
 
 Row = dict[str, Any]
 
@@ -49,12 +50,8 @@ def step_in_words(system: System, tier: str) -> str:
         return "+1"
     rating = system.rating(tier)
     better = system.sneak_parameter.stepped(rating, step_to_better(system))
-    return f"the step from {rating} to {typed(better)}"
-
-
-def quoted(title: object) -> str:
-    """An author's own title or label, in a sentence."""
-    return f"\u201c{title}\u201d"
+    start, end = map(system.sneak_parameter.wording.value, (rating, better))
+    return f"the step from {start} to {end}"
 
 
 def row_at(frame: pd.DataFrame, position: int) -> Row:

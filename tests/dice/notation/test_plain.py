@@ -262,7 +262,7 @@ def test_a_flat_bonus_stays_apart_from_the_natural_roll(text, dice, bonus):
             "[1 if the total of 3 six-sided dice is 10 or more, and otherwise 0], plus",
         ),
         ("1+ceil(d6/2)", "1 plus [one six-sided die, divided by 2, rounded up]"),
-        ("(skill+2)d6", "[skill plus 2] six-sided dice, where skill is 3."),
+        ("(skill+2)d6", "as many six-sided dice as [skill plus 2], where skill is 3."),
     ],
 )
 def test_the_echo_settles_the_reading(text, words):
