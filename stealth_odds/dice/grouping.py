@@ -4,7 +4,10 @@ An array of values or outcomes is always made as int64, since numpy's default in
 in a browser. Only positions in an array may be left at that default.
 """
 
+import math
+import operator
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, cast
 
 import numpy as np
@@ -20,9 +23,8 @@ _COARSE = 2.0**40
 def distinct(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values, lowest first, and each value's place among them."""
     low, high = int(values.min()), int(values.max())
-    if high - low >= 65_536 + 16 * values.size:
-        found, places = np.unique(values, return_inverse=True)
-        return found, places.astype(np.int64, copy=False).reshape(values.shape)
+    if high - low >= 4096 + 32 * values.size:
+        return _by_sorting(values)
     values = values - low  # in a narrow range there is no need to sort
     seen = np.zeros(high - low + 1, bool)
     seen[values] = True
@@ -32,25 +34,39 @@ def distinct(values: Ints) -> tuple[Ints, Ints]:
     return np.add(found, low, dtype=np.int64), places[values]
 
 
+def _by_sorting(values: Ints) -> tuple[Ints, Ints]:
+    """`distinct` for a wide range, in half the time that np.unique takes on few values."""
+    flat = values.ravel()
+    order = flat.argsort()
+    rising = flat[order].astype(np.int64, copy=False)
+    is_new = np.empty(len(flat), bool)
+    is_new[0], is_new[1:] = True, rising[1:] != rising[:-1]
+    places = np.empty(len(flat), np.int64)
+    places[order] = is_new.cumsum() - 1
+    return rising[is_new], places.reshape(values.shape)
+
+
 def distinct_rows(columns: Sequence[Ints] | Ints) -> tuple[Ints, Ints]:
     """For columns of one length: one position of each distinct row, and each row's place."""
-    table = np.asarray(columns)
-    keys, size = np.zeros(table.shape[1], np.int64), 1
-    for column, low, high in zip(table, table.min(1).tolist(), table.max(1).tolist(), strict=True):
-        if low == high:
-            continue
-        span, digits = high - low + 1, column - low
-        if span > len(column):
-            values, digits = distinct(column)
-            span = len(values)
-        if size * span > 2**62:
-            values, keys = distinct(keys)
-            size = len(values)
-        keys, size = keys * span + digits, size * span
-    values, places = distinct(keys)
+    values, places = distinct(_row_keys(np.asarray(columns, np.int64)))
     positions = np.empty(len(values), np.int64)
     positions[places] = np.arange(len(places))
     return positions, places
+
+
+def _row_keys(table: Ints) -> Ints:
+    """A number for each row, whose digits are its values. `table` goes by column and row."""
+    lows = table.min(axis=1, keepdims=True)
+    ends = zip(lows.ravel().tolist(), table.max(axis=1).tolist(), strict=True)
+    spans = [high - low + 1 for low, high in ends]
+    if math.prod(spans) > 2**62:  # then places among the distinct values serve as digits
+        if len(table) == 1:
+            return table[0]
+        halves = table[: len(table) // 2], table[len(table) // 2 :]
+        return _row_keys(np.array([distinct(_row_keys(half))[1] for half in halves]))
+    place_values = [*accumulate(spans[:0:-1], operator.mul, initial=1)][::-1]
+    keys: Ints = np.array(place_values, np.int64) @ (table - lows)
+    return keys
 
 
 def equal_places(values: Ints) -> list[Ints]:

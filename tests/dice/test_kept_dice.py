@@ -31,3 +31,25 @@ def test_exploding_dice_beside_a_plain_one():
 def test_writing_in_one_result_does_not_change_the_next():
     so.roll("4d6kh3").weights[:] = 0
     assert so.roll("4d6kh3").exactly(18) == pytest.approx(21 / 6**4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_dice_that_never_show_less_than_others(seed):
+    rng = random.Random(seed)
+    kinds = [[1], [1, 2, 4], [4, 5, 9], [9, 11], [3, 10]]
+    dice = rng.choices(kinds[: rng.randint(2, 5)], k=rng.randint(3, 6))
+    nth, pool = rng.randint(1, len(dice) - 1), icepool.Pool(list(map(icepool.Die, dice)))
+    ours = list(map(so.d, dice))
+    for roll, expected in [
+        (so.highest(*ours, keep=nth), pool.highest(nth).sum()),
+        (so.nth_highest(nth, *ours), pool.highest(1, nth - 1).sum()),
+    ]:
+        found = so.roll(roll)
+        assert found.outcomes.tolist() == list(expected.outcomes())
+        assert found.weights.tolist() == pytest.approx(list(expected.probabilities()), abs=1e-13)
+
+
+def test_every_total_of_many_kept_dice_stays_possible():
+    found = so.roll(so.highest(*[so.d({1: 500, 2: 499, 3: 1})] * 60, keep=55))
+    assert found.outcomes.tolist() == list(range(55, 166))
+    assert found.weights.sum() == pytest.approx(1, abs=1e-12)

@@ -64,18 +64,19 @@ def combinations(counts: Counts, ours: Columns, theirs: Columns) -> tuple[dict[s
     """The distinct rows from adding each of our rows to each of theirs, and each pair's place."""
     sizes = [len(next(iter(each.values()))) for each in (ours, theirs)]
     require_small_grid(math.prod(sizes) * len(counts.names))
-    merged = counts.merged(
-        {name: column[:, None] for name, column in ours.items()},
-        {name: column[None] for name, column in theirs.items()},
-    )
-    table = np.empty((len(merged), *sizes), np.int64)  # by name, our row and their row
-    for place, column in enumerate(merged.values()):
-        table[place] = column
-    table = table.reshape(len(merged), -1)
+    names = [*{**ours, **theirs}]
+    table = np.empty((len(names), *sizes), np.int64)  # by name, our row and their row
+    for name, pairs in zip(names, table, strict=True):
+        if name in ours and name in theirs:
+            merge = np.maximum if name in counts.highest else np.add
+            merge(ours[name][:, None], theirs[name], out=pairs)
+        else:
+            pairs[:] = ours[name][:, None] if name in ours else theirs[name]
+    table = table.reshape(len(names), -1)
     if ours.keys().isdisjoint(theirs):  # then no two pairs are alike
-        return dict(zip(merged, table, strict=True)), np.arange(table.shape[1], dtype=np.int64)
+        return dict(zip(names, table, strict=True)), np.arange(table.shape[1], dtype=np.int64)
     examples, places = distinct_rows(table)
-    return dict(zip(merged, table.take(examples.astype(np.intp), axis=1), strict=True)), places
+    return dict(zip(names, table.take(examples.astype(np.intp), axis=1), strict=True)), places
 
 
 def rows(columns: Columns) -> list[dict[str, int]]:

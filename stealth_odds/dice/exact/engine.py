@@ -96,8 +96,10 @@ class Exact:
             case Rerolled():
                 return sums.reroll(self.distribution(roll.roll), roll.again, roll.times)
             case Ranked():
-                ranked = keep_highest if roll.summed else ranks.nth_highest
-                return ranked([self.distribution(each) for each in roll.rolls], roll.nth)
+                dice = [self.distribution(each) for each in roll.rolls]
+                if (simpler := ranks.without_sure_dice(roll, dice)) is not None:
+                    return self.distribution(simpler)
+                return (keep_highest if roll.summed else ranks.nth_highest)(dice, roll.nth)
             case Die():
                 return sums.die(roll.faces)
             case Exploding():

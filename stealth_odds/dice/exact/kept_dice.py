@@ -4,17 +4,17 @@ That value is the floor. The total is the floor for each kept die, plus their ex
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from stealth_odds.dice.distribution import Distribution, clamp_underflow
+from stealth_odds.dice.distribution import SMALLEST_WEIGHT, Distribution, clamp_underflow
 from stealth_odds.dice.exact.budget import require_small_grid, require_within_budget
 from stealth_odds.dice.exact.ranks import nth_highest
-from stealth_odds.dice.exact.sums import dense, with_tails
-from stealth_odds.dice.grouping import Floats, Ints
+from stealth_odds.dice.exact.sums import with_tails
+from stealth_odds.dice.grouping import Floats, Ints, total_weights
 from stealth_odds.dice.tails import TAIL
 
 
@@ -24,15 +24,19 @@ class _Die(NamedTuple):
     below: Floats
     at: Floats
     above: Floats
-    by_excess: list[Floats]  # for each floor, the weight of each excess over it, from 0
+    by_value: Floats  # the weight of each value, from the lowest floor up
+    steps: Ints  # how far each floor is above the lowest
 
     @staticmethod
     def of(roll: Distribution, floors: Ints) -> "_Die":
-        near = Distribution(*roll.near())
-        lowest = min(near.outcomes.item(0), floors.item(0)) - 1
-        weights = dense(np.append(lowest, near.outcomes), np.append(0.0, near.weights))
-        by_excess = [np.append(0.0, weights[x - lowest + 1 :]) for x in floors.tolist()]
-        return _Die(*near.below_at_above(floors), by_excess)
+        values, weights = roll.near()
+        start, steps = values.searchsorted(floors[0]), floors - floors[0]
+        by_value = total_weights(values[start:] - floors[0], weights[start:], steps.item(-1) + 1)
+        return _Die(*Distribution(values, weights).below_at_above(floors), by_value, steps)
+
+    def by_excess(self, place: int) -> Floats:
+        """The weight of each excess over one floor, where an excess of 0 has none."""
+        return np.concatenate([[0.0], self.by_value[self.steps[place] + 1 :]])
 
 
 def keep_highest(rolls: Sequence[Distribution], keep: int) -> Distribution:
@@ -65,7 +69,8 @@ def _keep_highest(rolls: Sequence[Distribution], keep: int) -> Distribution:
         last = nth_highest(rolls, keep)
         (floors, chances), cut, down = last.near(), last.cut, last.endless()[0]
         if down or up:
-            floors, cut = floors[chances >= TAIL], cut + TAIL * len(floors)
+            likely = (chances >= TAIL).nonzero()[0]
+            floors, cut = floors[likely[0] : likely[-1] + 1], cut + TAIL * len(floors)
     top = max(int(roll.near()[0][-1]) for roll in alike)
     reach = (top - floors + 1).astype(float)
     require_small_grid(int(keep**3 * reach[0]))
@@ -77,18 +82,19 @@ def _keep_highest(rolls: Sequence[Distribution], keep: int) -> Distribution:
     ((commonest, times),) = alike.most_common(1)
     first, others = dice[commonest], [dice[roll] for roll in rolls if roll is not commonest]
     ranks = _ranks_of_like_dice(first, times, keep)
-    totals, weights = [], []
-    for place, floor in enumerate(floors.tolist()):
-        excesses = _excesses(first.by_excess[place], keep, (keep - 1) * (top - floor) + 1)
+    totals = np.arange(keep * floors.item(0), keep * top + 1, dtype=np.int64)
+    weights = np.zeros(len(totals))
+    for place, excesses in _excesses(first, keep, top - floors.item(-1)):
         if others:
             state = clamp_underflow(ranks[..., place, None] * excesses[:, None])
             for die in others:
                 state = _with_another(state, die, place)
-            weights.append(state[:, keep].sum(axis=0))
+            by_excess = state[:, keep].sum(axis=0)
         else:
-            weights.append(ranks[:, keep, place] @ excesses)
-        totals.append(np.arange(keep * floor, keep * floor + excesses.shape[1], dtype=np.int64))
-    found = Distribution.tally(np.concatenate(totals), np.concatenate(weights))
+            by_excess = ranks[:, keep, place] @ excesses
+        start = keep * first.steps.item(place)
+        weights[start : start + len(by_excess)] += by_excess
+    found = Distribution.tally(totals, weights)
     return with_tails(found.outcomes, found.weights, cut, down, up)
 
 
@@ -101,23 +107,54 @@ def _ranks_of_like_dice(die: _Die, times: int, keep: int) -> Floats:
     return state
 
 
-def _excesses(one: Floats, keep: int, width: int) -> Floats:
-    """Chances by the number of like dice that are known to be above a floor, and their excess."""
-    table, so_far = np.zeros((keep, width)), np.ones(1)
+def _excesses(die: _Die, keep: int, reach: int) -> Iterator[tuple[int, Floats]]:
+    """Each floor's place, with chances by the like dice known to be above it, and their excess.
+
+    It goes down from the highest floor, above which no die shows more than `reach`. A die that is
+    above one floor is at the next floor up or above that too, so each table follows from the last.
+    """
+    table, so_far = np.zeros((keep, (keep - 1) * reach + 1)), np.ones(1)
     table[0, 0] = 1
-    if len(one) > 1:
-        one = one / one.sum()
+    if die.above[-1]:
+        one = die.by_excess(-1) / die.above[-1]
         for dice in range(1, keep):
-            so_far = clamp_underflow(np.convolve(so_far, one)) if dice > 1 else one
+            so_far = clamp_underflow(np.convolve(so_far, one))
             table[dice, : len(so_far)] = so_far
-    return table
+    splits, gaps = _splits(die, keep), np.diff(die.steps).tolist()
+    may_underflow = die.by_value[die.by_value > 0].min(initial=1) ** (keep - 1) < SMALLEST_WEIGHT
+    for place in range(len(gaps), 0, -1):
+        yield place, table
+        table = _skewed(splits[place] @ table, gaps[place - 1])
+        table = clamp_underflow(table) if may_underflow else table
+    yield 0, table
+
+
+def _splits(die: _Die, keep: int) -> Floats:
+    """Chances by floor, the number of dice known to reach it, and how many of those are above."""
+    reached = np.maximum(die.at + die.above, SMALLEST_WEIGHT)[:, None]
+    at, above = die.at[:, None] / reached, die.above[:, None] / reached
+    splits = np.zeros((len(reached), keep, keep))
+    splits[:, 0, 0] = 1
+    for dice in range(1, keep):
+        row = splits[:, dice - 1] * at
+        row[:, 1:] += splits[:, dice - 1, :-1] * above
+        splits[:, dice] = clamp_underflow(row)
+    return splits
+
+
+def _skewed(table: Floats, gap: int) -> Floats:
+    """A table with each row moved right by `gap` more than the row before it."""
+    rows, width = table.shape
+    padded = np.zeros((rows, width + rows * gap))
+    padded[:, :width] = table
+    return padded.ravel()[: padded.size - rows * gap].reshape(rows, -1)
 
 
 def _with_another(state: Floats, die: _Die, place: int) -> Floats:
     """Adds a die to chances by dice above one floor, dice at or above it, and excess."""
     # No row can overflow into the next, so one flat convolution serves them all.
     lower = state[:-1]
-    raised = np.convolve(lower.ravel(), die.by_excess[place])[: lower.size].reshape(lower.shape)
+    raised = np.convolve(lower.ravel(), die.by_excess(place))[: lower.size].reshape(lower.shape)
     return _after_a_die(state, die.below[place], die.at[place], raised)
 
 
