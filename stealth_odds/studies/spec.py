@@ -43,6 +43,7 @@ _EXPECTED = {
 # The keys that each kind of table takes, besides name, title, expect, prose and digits.
 CASE_FILE_KEYS = ("columns", "keep", "skip", "sheet", "encoding")  # how to read `cases`
 _KEYS_BY_KIND = {
+    "dice": ("dice", "dialect", "set"),
     "compare": ("compare", "set"),
     "analysis": ("analysis", "options", "check", "heist", "set", "scene"),
     "cases": ("cases", "check", "heist", "set", "scene"),
@@ -96,6 +97,13 @@ def _prose(text: str) -> str:
     return inspect.cleandoc(text)  # Markdown would take text that is indented for code
 
 
+def _formulas(given: object) -> list[str]:
+    texts = given if isinstance(given, list) else [given]
+    if not all(isinstance(each, str) for each in texts):
+        raise InputError(f'Expected formulas in quotes, like ["2d6", "d12"], not {brief(given)}.')
+    return texts
+
+
 def _section_kinds(given: Any) -> frozenset[SectionKind]:
     names = given.split(",") if isinstance(given, str) else given
     if not isinstance(names, list):
@@ -139,17 +147,19 @@ class TableSpec(Presentation):
     compare: dict[str, Any] | None = None
     analysis: str | None = None
     options: dict[str, Any] = {}
+    dice: Annotated[list[str], BeforeValidator(_formulas)] | None = None
+    dialect: str | None = None
     expect: dict[str, Any] = {}
 
     @property
     def given(self) -> list[str]:
-        """The keys that are not at their default. An empty `scene` or `compare` counts."""
+        """The keys that are not at their default. An empty `scene` or `dice` counts."""
         fields = type(self).model_fields
         return [key for key, field in fields.items() if getattr(self, key) != field.default]
 
     @property
     def kind(self) -> str:
-        """The kind of table: sweep, cases, survival, compare or analysis."""
+        """The kind of table: sweep, cases, survival, compare, analysis or dice."""
         return next((kind for kind in _KEYS_BY_KIND if kind in self.given), "sweep")
 
     @model_validator(mode="after")
@@ -158,6 +168,8 @@ class TableSpec(Presentation):
         if self.kind == "cases" or spelling(self.analysis) == "convert":
             allowed = tuple(dict.fromkeys([*allowed, "cases"]))
             allowed += () if self.cases is None else CASE_FILE_KEYS
+        if self.kind == "dice":  # a target tests every row, and these rows are a roll's values
+            allowed = tuple(key for key in allowed if key != "expect")
         if stray := [key for key in self.given if key not in allowed]:
             raise InputError(
                 f"{listing(stray)} has no place in a {self.kind} table, "

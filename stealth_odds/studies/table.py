@@ -72,11 +72,13 @@ class StudyTable:
             return self.listed_checks
         if self.base is not None:
             return swept_checks(self.base, self.axes)
+        if self.spec.dice is not None:
+            return ()
         return encounters(self.result, self.systems, self.axes.get("conditions"))
 
     @property
     def kind(self) -> str:
-        """The kind of table: sweep, cases, survival, compare or an analysis's name."""
+        """The kind of table: sweep, cases, survival, compare, distribution or an analysis's name."""
         return self.result.kind.value
 
     @property

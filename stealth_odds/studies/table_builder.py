@@ -32,6 +32,7 @@ from stealth_odds.studies.analysis_options import ANALYSES, OF_A_HEIST, name_opt
 from stealth_odds.studies.cases.load import read_cases
 from stealth_odds.studies.check_builder import ChallengeBuilder
 from stealth_odds.studies.comparison import COMPARISON_PARAMETERS, compared_systems, comparison_axes
+from stealth_odds.studies.dice_table import dice_result
 from stealth_odds.studies.heist_builder import find_builder
 from stealth_odds.studies.spec import CASE_FILE_KEYS, TableSpec
 from stealth_odds.studies.table import StudyTable
@@ -80,6 +81,8 @@ def _heist_named_in(spec: TableSpec, catalog: Catalog) -> str:
 
 def _fields(spec: TableSpec, catalog: Catalog, folder: Path) -> Fields:
     analysis = "" if spec.analysis is None else choose(spec.analysis, ANALYSES, "analysis")
+    if spec.dice is not None:
+        return _dice(spec)
     if spec.compare is not None:
         return _comparison(spec, catalog, spec.compare)
     if analysis == "profile":
@@ -114,7 +117,9 @@ def _builder_and_fixed(
 ) -> tuple[ChallengeBuilder, dict[str, Any]]:
     """A builder for the check or heist that a table names, and its values in `set` and `scene`."""
     if (name := spec.heist or spec.check) is None:
-        raise InputError('It needs a check, as in check = "wod.sneak", a heist, or compare = {}.')
+        raise InputError(
+            'It needs a check, as in check = "wod.sneak", a heist, dice, or compare = {}.'
+        )
     given = spec.set | (spec.scene or {})
     builder = find_builder(catalog, name, given, always_scene=spec.scene is not None)
     fixed, scene = builder.read(spec.set), builder.read(spec.scene or {})
@@ -130,6 +135,14 @@ def _parameters_among(builder: ChallengeBuilder, names: Container[str]) -> dict[
 def _options_account(owner: str, options: Mapping[str, Any]) -> Account:
     """The options of an analysis or a comparison, as the study gives them."""
     return keyed((f"{owner}.{x}", plain_setting(x, options[x], "option")) for x in options)
+
+
+def _dice(spec: TableSpec) -> Fields:
+    given = {"dice": spec.dice, "dialect": spec.dialect}
+    given |= {f"set.{name}": value for name, value in spec.set.items()}
+    # Pages need not list these, since each formula's meaning says them.
+    settings = ((x, plain_setting(x, given[x], "table")._replace(topic="")) for x in given)
+    return {"work_out": partial(dice_result, spec), "in_force": keyed(settings)}
 
 
 def _cases(cases: CaseList, builder: ChallengeBuilder, fixed: Mapping[str, Any]) -> Fields:
