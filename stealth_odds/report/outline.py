@@ -13,6 +13,7 @@ from stealth_odds.report.sections.comparison import (
     plus_one_section,
     side_by_side_section,
 )
+from stealth_odds.report.sections.dice import dice_section
 from stealth_odds.report.sections.game import game_section
 from stealth_odds.report.sections.heist import heist_section
 from stealth_odds.report.sections.job import job_section
@@ -37,7 +38,8 @@ _FINDINGS_FOR_ALL_GAMES = 6
 def outline(study: Study) -> Report:
     """The study's own tables, and the usual questions about the systems that it compares."""
     tables, release = [*map(_own_rows_first, study.tables.values())], version("stealth-odds")
-    comparisons = [table for table in tables if table.base is None]
+    dice = dice_section([table for table in tables if table.spec.kind == "dice"])
+    comparisons = [table for table in tables if table.base is None and _has_own_checks(table)]
     named = [system for table in comparisons for system in table.systems]
     asked = _sharing_a_tier([*named, *study.systems.values()])
     usual = [] if comparisons else _usual_rivals(study)
@@ -61,14 +63,15 @@ def outline(study: Study) -> Report:
     ]
     games = _game_sections(study, asked)
     targets = targets_section(tables)
-    checks = [most_balanced_check(table) for table in tables if not table.heist]
+    checks = [most_balanced_check(table) for table in tables if _has_own_checks(table)]
     method = method_section(systems, checks, named_heists, release)
     summary = summary_section(_summarised(study, systems), middle(systems) if systems else None)
     own_games = [games.pop(name) for name in list(games) if is_own(name)]
     is_missed = not all(target.passed for table in tables for target in table.targets)
-    body = [*own_games, *compared, *heists, *games.values()]
+    body = [*own_games, *compared, *heists, *games.values(), dice]
     body = [targets, *body] if is_missed else [*body, targets]
     findings = _opening_findings(own_games, compared, heists, [*games.values()])
+    findings += [(each.title, each) for each in dice.subsections[:_FINDINGS_PER_COMPARISON]]
     on_targets = [
         ("Missed targets" if is_missed else targets.title, x) for x in targets.subsections[:1]
     ]
@@ -89,6 +92,11 @@ def outline(study: Study) -> Report:
             say_what_is_missed(each, by_name[each.name])
     _give_distinct_names(report.subsections, study)
     return report
+
+
+def _has_own_checks(table: StudyTable) -> bool:
+    """Whether a table is about checks, and not about a heist or bare dice."""
+    return not table.heist and table.spec.kind != "dice"
 
 
 def _named_heists(tables: list[StudyTable]) -> dict[Challenge, str]:

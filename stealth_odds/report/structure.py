@@ -23,6 +23,7 @@ class Subsection:
     digits: int | None = None  # the author's choice of decimal places
     chart: Chart | None = None
     chart_data: Any = None  # what the chart draws, where that is not `result`
+    table_data: AnalysisResult | None = None  # what a page's table shows, likewise
     start: Mapping[str, Any] = field(default_factory=dict)  # where a live view's controls open
     bullets: Sequence[str] = ()
     show_table: bool = True  # False where the bullets say all that the table would

@@ -78,7 +78,7 @@ class StudyTable:
 
     @property
     def kind(self) -> str:
-        """The kind of table: sweep, cases, survival, compare, distribution or an analysis's name."""
+        """Its kind: sweep, cases, survival, compare, distribution or an analysis's name."""
         return self.result.kind.value
 
     @property

@@ -101,11 +101,12 @@ def sheet(report: Report) -> dict[str, bytes]:
 
 def _table(subsection: Subsection, most_rows: int, default_digits: int) -> Table:
     """The table, with no caption. Odds over three or more axes are one grid."""
-    result = subsection.result
+    result = subsection.table_data or subsection.result
     if result.kind is Kind.CONVERT_CASES:  # a GM runs it from the page, so show it all
         result, most_rows = for_reading(result), result.row_count
     digits = default_digits if subsection.digits is None else subsection.digits
-    return make_table(result, digits, most_rows, most_axes=None)
+    table = make_table(result, digits, most_rows, most_axes=None)
+    return replace(table, notes=[result.summary, *table.notes]) if subsection.table_data else table
 
 
 def _render_subsections(
