@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from stealth_odds.keywords import suggests_keywords
+
 GAP, INDENT = "  ", "    "
 
 # Whatever could start markup, maths or a link, in CommonMark or on GitHub.
@@ -35,6 +37,7 @@ class Cell(NamedTuple):
 Rows = list[list[Cell]]
 
 
+@suggests_keywords
 @dataclass(frozen=True, repr=False)
 class Table:
     """Cells of text, with a caption above and notes below."""

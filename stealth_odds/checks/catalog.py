@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.system import System
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose, spelling
 
 T = TypeVar("T")
@@ -70,6 +71,7 @@ class Catalog:
 CATALOG = Catalog()  # the built-in games, and whatever the user's own Python defines
 
 
+@suggests_keywords
 def add_system(
     name: str,
     check: type[Challenge],

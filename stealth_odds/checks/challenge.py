@@ -44,6 +44,7 @@ _RESERVED = ("contest", "executor", "hidden", "rng", "stages", "trials", "worker
 _PLAIN = frozenset(Degree)
 
 
+@suggests_keywords
 class Challenge(HasParameters):
     """A check, a scene or a heist: anything that has odds. Every analysis takes one.
 
@@ -333,7 +334,6 @@ class Challenge(HasParameters):
         table, cuts = Exact().degrees([self.resolve()])
         return Odds(self, **named_chances(self, table[0]), error=float(cuts[0]))
 
-    @suggests_keywords
     def simulate(
         self,
         trials: int = 1_000_000,

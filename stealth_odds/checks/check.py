@@ -15,9 +15,11 @@ from stealth_odds.dice.exact import Exact
 from stealth_odds.dice.roll import Roll
 from stealth_odds.errors import InputError
 from stealth_odds.float_noise import NOISE
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import plural
 
 
+@suggests_keywords
 @dataclass_transform(kw_only_default=True, eq_default=False)
 class Check(Challenge):
     """A game's rule. A subclass annotates its parameters, and `resolve`s them to a roll.

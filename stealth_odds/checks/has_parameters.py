@@ -8,9 +8,11 @@ from typing import Any, ClassVar, NoReturn, Self
 from stealth_odds.checks.declaring import read_values
 from stealth_odds.checks.parameters import REQUIRED, Parameter, Role
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose
 
 
+@suggests_keywords
 class HasParameters:
     """Holds a value for each parameter that its class declares, validated when it is made."""
 
@@ -48,7 +50,7 @@ class HasParameters:
         parameters = self.parameters
         return {name: now for name, now in self.values.items() if now != parameters[name].default}
 
-    def parameter(self, name: str) -> Parameter:
+    def parameter(self, name: str, /) -> Parameter:
         """One parameter's declaration, however its name is spelled."""
         parameters = self.parameters
         return (
@@ -90,7 +92,7 @@ class HasParameters:
         declared = {each.name: each for each in map(self.parameter, changes)}
         return self.with_values(read_values(declared, changes, self.name))
 
-    def with_values(self, values: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> Self:
+    def with_values(self, values: Mapping[str, Any] | Iterable[tuple[str, Any]], /) -> Self:
         """`replace`, for values that their parameters have already read."""
         check = object.__new__(type(self))
         held = check.__dict__

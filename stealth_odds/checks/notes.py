@@ -6,9 +6,11 @@ from typing import get_args
 
 from stealth_odds.checks.parameters import Standing
 from stealth_odds.dice.outcomes import Degree
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose
 
 
+@suggests_keywords
 @dataclass(frozen=True)
 class Note:
     """A ruling or convention that has no switch, for a check's list of `notes`.

@@ -19,6 +19,7 @@ from stealth_odds.dice.outcomes import DEGREES, Degree, Outcome, as_outcome, is_
 from stealth_odds.dice.roll import Roll
 from stealth_odds.dice.sampler import Sampler
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.text_table import Cell, Table, card
 from stealth_odds.words import brief, choose, percent, suggestion
 
@@ -87,6 +88,7 @@ def interval(count: Any, trials: int, confidence: float = 0.95) -> tuple[Any, An
     return low, high
 
 
+@suggests_keywords
 @dataclass(frozen=True, repr=False)
 class Chances:
     """The chance of each degree, and of staying hidden: success or exceptional."""
@@ -179,6 +181,7 @@ class Chances:
         return self._card().html()
 
 
+@suggests_keywords
 @dataclass(frozen=True, repr=False)
 class Odds(Chances):
     """Exact odds, from `.odds()`.
@@ -219,6 +222,7 @@ class Odds(Chances):
         return card(repr(self.check), ("outcome", "exact"), rows, self.check.odds_remarks())
 
 
+@suggests_keywords
 @dataclass(frozen=True, repr=False)
 class Estimate(Chances):
     """Sampled odds, from `.simulate()`. It has the chances that `Odds` has, as observed rates.

@@ -7,9 +7,11 @@ from stealth_odds.checks.parameters import REQUIRED, Parameter, Standing
 from stealth_odds.checks.roles import Role
 from stealth_odds.checks.wording import Wording
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose, typed
 
 
+@suggests_keywords
 def rule(help: str = "", default: Any = REQUIRED, **options: Any) -> Any:
     """Declares a parameter that comes from the game's rules.
 
@@ -35,6 +37,7 @@ def rule(help: str = "", default: Any = REQUIRED, **options: Any) -> Any:
     return _declaration("rule", help, default, options)
 
 
+@suggests_keywords
 def ruling(help: str, default: Any, **options: Any) -> Any:
     """Declares a switch for a point on which the game is silent or unclear.
 
@@ -55,6 +58,7 @@ def ruling(help: str, default: Any, **options: Any) -> Any:
     return _declaration("ruling", help, default, options)
 
 
+@suggests_keywords
 def convention(help: str, default: Any, **options: Any) -> Any:
     """Declares a switch for a degree that the game lacks.
 

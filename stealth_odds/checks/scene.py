@@ -23,6 +23,7 @@ from stealth_odds.dice.scene_roll import (
 )
 from stealth_odds.dice.target_contest import TargetContest
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief
 
 _DEGREES_NOTE = Note(
@@ -39,6 +40,10 @@ _VOTES_NOTE = Note(
 )
 
 
+suggests_keywords(SceneParameters)
+
+
+@suggests_keywords
 class Scene(SceneParameters):
     """A party against the same observers, leg after leg. It takes its check's parameters too.
 

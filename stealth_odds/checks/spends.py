@@ -9,6 +9,7 @@ from stealth_odds.checks.parameters import Parameter, total_price
 from stealth_odds.dice.counts import Counts
 from stealth_odds.dice.roll import Roll, as_roll, require_int
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.number_text import is_range
 from stealth_odds.words import brief, choose, listing, plural
 
@@ -16,6 +17,7 @@ KEEP = ("new", "better")  # which throw stands after a reroll
 SEES = ("result", "own_roll")  # what a crew can know when it spends after a throw
 
 
+@suggests_keywords
 class Spend:
     """Something that points buy. Subclass it for a new way to throw again, and define `again`.
 
@@ -102,6 +104,7 @@ class Spend:
         return []
 
 
+@suggests_keywords
 class Boost(Spend):
     """Points spent before anyone throws, to change one member's parameters for that roll.
 
@@ -137,6 +140,7 @@ class Boost(Spend):
         return [repr(self.changes)]
 
 
+@suggests_keywords
 class Bonus(Spend):
     """Points spent after a member's throw, to add to its total. The natural roll is left alone.
 
@@ -173,6 +177,7 @@ class Bonus(Spend):
         return [repr(self.amount), *([f"dialect={self.dialect!r}"] if self.dialect else [])]
 
 
+@suggests_keywords
 class Reroll(Spend):
     """Points spent after a member's throw, to throw it all again. Bonuses already bought stay.
 

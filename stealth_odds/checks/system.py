@@ -12,12 +12,14 @@ from stealth_odds.checks.declaring import read_values
 from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.checks.scene import Scene
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose, listing, spelling
 
 TIERS = ("untrained", "novice", "trained", "expert", "master")
 NORMAL = "normal"
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False)
 class System:
     """A game's central check, with a rating for each tier and parameters for each condition.

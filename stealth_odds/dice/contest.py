@@ -16,6 +16,7 @@ from stealth_odds.dice.interning import cached
 from stealth_odds.dice.outcomes import Degree
 from stealth_odds.dice.roll import Roll, add_up, as_roll, require_value
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose, listing
 
 Ties = Literal["sneak", "observer", "reroll"]
@@ -33,6 +34,7 @@ def _pass_or_fail(result: Result) -> Any:
     return result.degree()
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Contest(Roll):
     """The sneak rolls once, and stays hidden only by beating every observer with that one roll.

@@ -16,6 +16,7 @@ from stealth_odds.dice.outcomes import (
 )
 from stealth_odds.dice.roll import require_int
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import suggestion
 
 ALWAYS = 10**12  # a score that no roll reaches
@@ -24,6 +25,7 @@ NEVER = -ALWAYS
 _FAILURE, _SUCCESS = int(Degree.FAILURE), int(Degree.SUCCESS)
 
 
+@suggests_keywords
 class Result:
     """How a contest went, for its `read` function to turn into an outcome.
 
@@ -96,6 +98,7 @@ def _all_between(values: Ints, low: int, high: int) -> bool:
     return bool(low <= values.min() and values.max() <= high)
 
 
+@suggests_keywords
 def by_margin(margin: int) -> Function:
     """Degrees by margin, for a contest's `read`.
 
@@ -113,6 +116,7 @@ def by_margin(margin: int) -> Function:
     return _margin_reader(require_int(margin, "margin", 1))
 
 
+@suggests_keywords
 def criticals(*, failure: int = NEVER, success: int = ALWAYS) -> Function:
     """Natural rolls that win or lose whatever the totals, for a contest's `score`.
 

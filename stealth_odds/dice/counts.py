@@ -16,6 +16,7 @@ from stealth_odds.dice.interning import interned, roll_dataclass
 from stealth_odds.dice.roll import Roll, as_roll, require_int, require_rolls
 from stealth_odds.dice.tails import brought_near
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, listing
 
 Columns = Mapping[str, Ints]  # for each name, its value in every throw
@@ -27,6 +28,7 @@ class HighestOf(NamedTuple):
     test: Function
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, repr=False)
 class Counts:
     """Several named numbers that come from one throw. `so.count` makes them.
@@ -240,6 +242,7 @@ def count(dice: Iterable[Roll | int], /, **tests: Function | HighestOf) -> Count
     return _count_sum(names, highest, tuple(terms))
 
 
+@suggests_keywords
 def highest_of(test: Function | None = None) -> HighestOf:
     """In `count`, asks for the highest result of any die, in place of their total.
 

@@ -25,6 +25,7 @@ from stealth_odds.dice.outcomes import (
 from stealth_odds.dice.tails import FAR, TAIL, continuation, possible_far_value
 from stealth_odds.errors import InputError
 from stealth_odds.float_noise import NOISE
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.text_table import Table, card
 from stealth_odds.words import brief, percent
 
@@ -63,6 +64,7 @@ def share(part: Any, rest: Any) -> Any:
     return np.minimum(part / (part + rest), np.where(rest > 0, ALMOST_CERTAIN, 1.0))
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Distribution:
     """The exact chance of each value of a roll, from `so.roll` or `check.distribution()`.

@@ -10,6 +10,7 @@ from stealth_odds.dice.interning import interned, roll_dataclass
 from stealth_odds.dice.outcomes import as_value, holds_outcomes
 from stealth_odds.dice.roll import Roll, require_rolls
 from stealth_odds.dice.sets import DIFFERENT_FACES, LARGEST_SET, with_sets
+from stealth_odds.keywords import suggests_keywords
 
 
 @roll_dataclass
@@ -51,6 +52,7 @@ class MiddleTotal(FromFaces):
 read_highest_faces, middle_total = interned(ReadFaces), interned(MiddleTotal)
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, repr=False)
 class Faces:
     """The faces that some dice show. `so.faces` makes one, and `read` turns it into a roll."""
@@ -91,6 +93,7 @@ def _one(face: int) -> int:
     return 1
 
 
+@suggests_keywords
 def faces(dice: Iterable[Roll | int]) -> Faces:
     """Every face of some dice, for a function that looks at sets, runs or anything else.
 

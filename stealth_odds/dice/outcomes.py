@@ -15,6 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose, listing
 
 # A code is FIRST, plus the degree's place, plus a label's number times _LABEL.
@@ -98,6 +99,7 @@ class Degree(_DegreeOrOutcome, Enum):
     __hash__ = int.__hash__
 
 
+@suggests_keywords
 class Outcome(_DegreeOrOutcome):
     """One way for a check to end. A rule can give it wherever it can give a `Degree`.
 
@@ -184,6 +186,7 @@ DEGREES = tuple(map(str, Degree))
 DEGREE_CODES = np.array(_DEGREES, np.int64)
 
 
+@suggests_keywords
 def is_hidden(outcome: Any) -> Any:
     """Whether an outcome is a success or better.
 

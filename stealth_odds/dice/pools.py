@@ -25,12 +25,14 @@ from stealth_odds.dice.roll import (
     require_value,
 )
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 
 Sides = int | Iterable[int] | Mapping[int, int]
 
 _ranked, _fold = interned(Ranked), interned(Fold)
 
 
+@suggests_keywords
 def d(sides: Sides) -> Roll:
     """One die.
 
@@ -48,6 +50,7 @@ def d(sides: Sides) -> Roll:
     return die_with(_faces(sides))
 
 
+@suggests_keywords
 def exploding(
     sides: Sides, on: int | Iterable[int] | None = None, *, target: int | None = None
 ) -> Roll:
@@ -83,6 +86,7 @@ def exploding(
     return exploding_with(stop, tuple(worth[face] for face in faces if face in again))
 
 
+@suggests_keywords
 def pool(count: int, roll: Roll) -> Roll:
     """The total of several separate throws of one roll.
 
@@ -116,6 +120,7 @@ def total(*rolls: Roll | int) -> Roll:
     return add_up((as_roll(roll), 1) for roll in rolls)
 
 
+@suggests_keywords
 def highest(*rolls: Roll | int, keep: int = 1, drop: int = 0) -> Roll:
     """The highest of one throw of each roll, or the total of the highest few.
 
@@ -141,6 +146,7 @@ def highest(*rolls: Roll | int, keep: int = 1, drop: int = 0) -> Roll:
     return _rank(dice, keep, drop)
 
 
+@suggests_keywords
 def lowest(*rolls: Roll | int, keep: int = 1, drop: int = 0) -> Roll:
     """The lowest of one throw of each roll, or the total of the lowest few.
 
@@ -159,6 +165,7 @@ def lowest(*rolls: Roll | int, keep: int = 1, drop: int = 0) -> Roll:
     return -highest(*(-roll for roll in require_rolls(rolls)), keep=keep, drop=drop)
 
 
+@suggests_keywords
 def nth_highest(nth: int, *rolls: Roll | int) -> Roll:
     """One of several dice, picked by its place when they are sorted.
 
@@ -176,6 +183,7 @@ def nth_highest(nth: int, *rolls: Roll | int) -> Roll:
     return _rank(require_rolls(rolls), 1, require_int(nth, "nth", 1, len(rolls)) - 1)
 
 
+@suggests_keywords
 def fold(function: Function, rolls: Iterable[Roll | int]) -> Roll:
     """Any number of rolls, merged one after another from the first to the last.
 
@@ -195,6 +203,7 @@ def fold(function: Function, rolls: Iterable[Roll | int]) -> Roll:
     return _fold(bind(function), several) if len(several) > 1 else several[0]
 
 
+@suggests_keywords
 def series(steps: Iterable[Roll | int]) -> Roll:
     """Several checks in a row, of which the first failure ends the series.
 

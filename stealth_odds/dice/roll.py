@@ -23,6 +23,7 @@ from stealth_odds.dice.functions import (
 from stealth_odds.dice.interning import cached, interned, roll_dataclass
 from stealth_odds.dice.outcomes import Degree, Outcome, as_value, is_outcome, matches
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief
 
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
@@ -71,6 +72,7 @@ def _refusal(advice: str) -> Callable[..., NoReturn]:
     return method
 
 
+@suggests_keywords
 class Roll:
     """Dice to throw. Each mention of a roll is a new throw; `map` and `then` reuse one throw.
 
@@ -277,6 +279,7 @@ _combine, _then, _reroll = interned(Combine), interned(Then), interned(Rerolled)
 _sum, _shifted = interned(Sum), interned(Shift)
 
 
+@suggests_keywords
 def constant(value: int) -> Roll:
     """A roll that always gives the same value.
 
@@ -324,6 +327,7 @@ def require_rolls(given: Any, fewest: int = 1, most: int = limits.DICE) -> tuple
     return rolls
 
 
+@suggests_keywords
 def combine(function: Function, *rolls: Roll | int) -> Roll:
     """A function of one throw of each of up to three rolls.
 

@@ -7,9 +7,11 @@ from stealth_odds.dice.exact import Exact
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.roll import Roll, as_roll
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import listing
 
 
+@suggests_keywords
 def roll(
     dice: str | Roll | int, /, *, dialect: str | None = None, **variables: int
 ) -> Distribution:

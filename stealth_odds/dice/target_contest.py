@@ -22,10 +22,12 @@ from stealth_odds.dice.outcomes import Degree, Outcome, as_outcome, rank
 from stealth_odds.dice.pools import fold, highest, nth_highest, pool
 from stealth_odds.dice.roll import Roll, constant, require_int
 from stealth_odds.errors import InputError, TooLargeError
+from stealth_odds.keywords import suggests_keywords
 
 _MOST_TARGETS = 30
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class TargetContest(Contest):
     """The sneak sets a target number, and each observer counts the dice that reach it.

@@ -16,6 +16,7 @@ from stealth_odds.display.drawing.layout import NARROW, WIDE, ChartFigure, RowAr
 from stealth_odds.display.drawing.svg import svg_text
 from stealth_odds.display.plot import Chart, plot
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose
 
 # What each format would otherwise record about when and how it was made.
@@ -31,6 +32,7 @@ _SETTINGS = {
 }
 
 
+@suggests_keywords
 def figure(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: Any) -> Figure:
     """A chart on a figure of its own, which pyplot never sees.
 
@@ -59,6 +61,7 @@ def figure(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: A
     return drawn
 
 
+@suggests_keywords
 def svg(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: Any) -> str:
     """A chart as an <svg> element, to put in a web page.
 
@@ -94,6 +97,7 @@ def svg_with_rows(data: Any, chart: Chart, **options: Any) -> tuple[str, RowArea
     return text, cast(ChartFigure, drawn).row_area
 
 
+@suggests_keywords
 def png(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: Any) -> bytes:
     """A chart as a PNG picture.
 
@@ -113,6 +117,7 @@ def png(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: Any)
     return _render("png", data, chart, narrow=narrow, **options)
 
 
+@suggests_keywords
 def save(
     data: Any, path: str | Path, chart: Chart = plot, *, narrow: bool = False, **options: Any
 ) -> None:

@@ -1,5 +1,6 @@
 """A whole job: stages, an alert that rises, and points to spend where they matter."""
 
+import inspect
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
@@ -39,7 +40,8 @@ from stealth_odds.heists.steps import Steps
 from stealth_odds.heists.styles import AIMS, Stakes
 from stealth_odds.heists.things import require_known_things, spelled, things_to_be_had
 from stealth_odds.heists.validation import require_known_keys, require_practical_size
-from stealth_odds.words import brief, capital, choose, listing, plural, spelling
+from stealth_odds.keywords import suggests_keywords
+from stealth_odds.words import brief, capital, listing, plural, spelling
 
 _SHARED_POINTS = Note(
     "convention", "The crew shares one pool of points, whoever owns them in the game."
@@ -52,6 +54,7 @@ _PRICE_OF_A_POINT = Note(
 )
 
 
+@suggests_keywords
 class Heist(HeistParameters):
     """A crew works through stages, and is caught when the alert reaches the alarm.
 
@@ -119,7 +122,6 @@ class Heist(HeistParameters):
         routing: str = "best",
         spends: Sequence[Spend] | None = None,
         sees: str | None = None,
-        **unknown: Any,
     ) -> None:
         if unnamed:
             raise InputError("Heist takes a list of stages, and the rest by name, as in alarm=2.")
@@ -133,8 +135,6 @@ class Heist(HeistParameters):
             "holding": read_holding({} if holding is None else holding),
             "spends": None if spends is None else require_spends(spends),
         }
-        for name in unknown:
-            choose(name, [*self.declared, *design], "argument of a heist")
         layout, starts_with = (
             find_layout(stages, design["start"]),
             read_things(starts_with, "starts_with"),
@@ -372,6 +372,10 @@ class Heist(HeistParameters):
     def __repr__(self) -> str:
         names = brief([stage.name for stage in self.stages])
         return f"Heist({', '.join(filter(None, [names, keywords(self.changes)]))})"
+
+
+# So that `inspect.getfullargspec`, which follows no wrapper, finds its keywords.
+vars(Heist.__init__)["__signature__"] = inspect.signature(Heist.__init__)
 
 
 def _read_stages(given: Any) -> tuple[Stage, ...]:

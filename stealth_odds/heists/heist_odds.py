@@ -26,6 +26,7 @@ from stealth_odds.dice.sampler import Sampler
 from stealth_odds.heists.run_outcomes import Getaway, hauls_of
 from stealth_odds.heists.skips import skipped_stages
 from stealth_odds.heists.solution import Solution
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import percent, plural, spelling
 
 _MOST_GETAWAYS = 8  # that are printed, each in its own row
@@ -77,6 +78,7 @@ class _Takings:
         return [*rows, ("mean rolls", *mean("rolls"))]
 
 
+@suggests_keywords
 @dataclass(frozen=True, repr=False)
 class HeistOdds(_Takings, Odds):
     """A heist's exact odds. It has all that `Odds` has.

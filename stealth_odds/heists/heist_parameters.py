@@ -13,6 +13,7 @@ from stealth_odds.heists.own_points import OwnPoints, PointsParameter, named_mem
 from stealth_odds.heists.stage_parameters import HasStages
 from stealth_odds.heists.styles import AIMS
 from stealth_odds.heists.things import ThingsParameter
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose, plural, spelling
 
 _POINTS = PointsParameter(
@@ -31,6 +32,7 @@ def _of_play(help: str, default: object, **options: object) -> Any:
     return replace(rule(help, default, **options), of_play=True)
 
 
+@suggests_keywords
 class HeistParameters(HasStages):
     """The declarations that `Heist` inherits, and names such as "Mara.points"."""
 

@@ -45,6 +45,7 @@ class NoCheck(Challenge, name="no check", title="No roll"):
         return constant(Degree.SUCCESS)
 
 
+@suggests_keywords
 @dataclass(frozen=True, init=False)
 class Stage:
     """One obstacle in a heist: a check or scene, what follows from it, and where the crew can go.
@@ -96,7 +97,6 @@ class Stage:
     sees: str | None
     held: frozenset[str] = field(compare=False, repr=False)
 
-    @suggests_keywords
     def __init__(
         self,
         name: str,

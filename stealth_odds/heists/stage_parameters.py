@@ -12,6 +12,7 @@ from stealth_odds.checks.parameters import Parameter, Role, split_name
 from stealth_odds.checks.wording import Wording
 from stealth_odds.errors import InputError, at
 from stealth_odds.heists.stage import Stage
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose, listing, spelling, suggestion
 
 _OF_A_STAGE = {
@@ -34,6 +35,7 @@ _OF_A_STAGE = {
 }
 
 
+@suggests_keywords
 class HasStages(Challenge):
     """Adds its stages' parameters to a heist's. A name with no stage means each that has it."""
 

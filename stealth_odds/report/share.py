@@ -16,6 +16,7 @@ from stealth_odds.dice.roll import require_int
 from stealth_odds.display.live.page import live_page
 from stealth_odds.errors import InputError
 from stealth_odds.files.access import require_stamped_or_absent, write_stamped
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.studies.study import Study
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import MOST_DIGITS, brief, listing
@@ -23,6 +24,7 @@ from stealth_odds.words import MOST_DIGITS, brief, listing
 _TABLES = (pd.DataFrame, pd.Series, AnalysisResult, Chances, Distribution, StudyTable)
 
 
+@suggests_keywords
 def share(
     subject: Any, path: str | PathLike[str], *, title: str = "", digits: int = 2, **axes: Any
 ) -> Path:

@@ -23,6 +23,7 @@ _FORMATS = {
 }
 
 
+@suggests_keywords
 class CrossCheckError(RuntimeError):
     """A report was written, but throwing the dice disagrees with its exact odds beyond doubt.
 

@@ -10,6 +10,7 @@ from stealth_odds.checks.system import System
 from stealth_odds.errors import InputError, at
 from stealth_odds.files.access import read_text
 from stealth_odds.heists.heist import Heist
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.studies.catalog import catalog_of
 from stealth_odds.studies.spec import ReportSpec, read_spec
 from stealth_odds.studies.table import StudyTable
@@ -27,6 +28,7 @@ class UnknownTableError(InputError, KeyError):
     __str__ = InputError.__str__
 
 
+@suggests_keywords
 @dataclass(frozen=True, eq=False, repr=False)
 class Study(Mapping[str, "pd.DataFrame"]):
     """A study file's tables: a mapping from each table's name to its DataFrame.
@@ -95,6 +97,7 @@ class Study(Mapping[str, "pd.DataFrame"]):
         return card(self.title, ("table", "kind", "rows"), rows)
 
 
+@suggests_keywords
 def load_study(path: str | PathLike[str]) -> Study:
     """Reads a study file. Each table is worked out, exactly, on first use. No code is ever run.
 

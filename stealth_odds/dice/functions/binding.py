@@ -45,7 +45,7 @@ class TakesCounts:
         return names
 
 
-def bind(function: Function, *settings: Hashable) -> Function:
+def bind(function: Function, /, *settings: Hashable) -> Function:
     """A function with its last arguments filled in, for a roll or a contest to call.
 
     Args:

@@ -25,6 +25,7 @@ from stealth_odds.dice.notation.terms import has_dice, terms_of, variables_in
 from stealth_odds.dice.notation.wording import describe
 from stealth_odds.dice.roll import Roll, require_int
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, choose, listing
 
 MOST_CHARACTERS = 200
@@ -173,6 +174,7 @@ class Formula:
         return InputError("\n".join([str(error), f"  {shown}", f"  {' ' * error.at}^", *advice]))
 
 
+@suggests_keywords
 def notation(text: str, /, *, dialect: str | None = None, **variables: int) -> Roll:
     """The roll that dice notation describes, for use in a check or in a larger roll.
 

@@ -24,6 +24,7 @@ from stealth_odds.display.palette import GAIN, GRID, INK, LOSS
 from stealth_odds.display.tables.axes import axes_of, axis_of
 from stealth_odds.display.tables.labels import costs, label
 from stealth_odds.float_noise import SURE_DIGITS
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import plural, points, spaced
 
 _DETAILS = ("direction", "standing", "in_force")
@@ -36,6 +37,7 @@ class Bar(NamedTuple):
     points: float
 
 
+@suggests_keywords
 def levers(data: Any, *, top: int = 20, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the changes that matter most, as bars either side of zero.
 
@@ -73,6 +75,7 @@ def levers(data: Any, *, top: int = 20, ax: Axes | None = None, title: str | Non
     return canvas.finish(title or "What each change is worth", subtitle(result, "", note))
 
 
+@suggests_keywords
 def rulings(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws how far each alternative to a ruling moves the chance of staying hidden.
 

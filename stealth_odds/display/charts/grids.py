@@ -31,6 +31,7 @@ from stealth_odds.display.palette import GRID, INK, MUTED, PAPER, blend, scale_o
 from stealth_odds.display.tables.axes import axes_of, axis_of
 from stealth_odds.display.tables.cells import chance_text
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import percent
 
 _MOST_FIGURES = 300
@@ -41,6 +42,7 @@ _MATCHES = {
 }
 
 
+@suggests_keywords
 def heatmap(
     data: Any,
     x: str | None = None,
@@ -118,6 +120,7 @@ def heatmap(
     return canvas.finish(title, subtitle(result, fixed, *notes), legend)
 
 
+@suggests_keywords
 def profile(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws each system's chance of staying hidden as the underdog, evenly and as the favourite.
 

@@ -18,12 +18,14 @@ from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.layout import Legend
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, GRID, LOSS
 from stealth_odds.display.tables.axes import axes_of, axis_of
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import listing, percent, points
 
 _PALE = DEGREE_COLOURS["success"]
 _SHORT_ROUTE = 4  # stages
 
 
+@suggests_keywords
 def stages(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws how often the crew reaches each stage, and how often it is caught there.
 
@@ -49,6 +51,7 @@ def stages(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Ax
     return canvas.finish(title or "Where the crew is caught", subtitle(result, ""), legend)
 
 
+@suggests_keywords
 def routes(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws each route's odds if the crew had to take it. Those that it uses when free are dark.
 
@@ -79,6 +82,7 @@ def routes(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Ax
     return canvas.finish(title, subtitle(result, "", note), legend)
 
 
+@suggests_keywords
 def weak_links(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the crew's odds as they stand, and what they would gain if a member were never seen.
 

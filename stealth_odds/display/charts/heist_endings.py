@@ -19,6 +19,7 @@ from stealth_odds.display.charts.titles import subtitle
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, LOSS
 from stealth_odds.display.tables.axes import axes_of
 from stealth_odds.display.tables.labels import label
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import named, percent
 
 _PALE = DEGREE_COLOURS["success"]
@@ -26,6 +27,7 @@ _EMPTY_HANDED = "gets away with nothing"
 _MOST_HAULS = 16  # that each have a bar
 
 
+@suggests_keywords
 def play_styles(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the odds for each way of playing, with its mean loot. The best play is dark.
 
@@ -66,6 +68,7 @@ def play_styles(data: Any, *, ax: Axes | None = None, title: str | None = None) 
     return canvas.finish(title, about, legend if is_best.any() else [])
 
 
+@suggests_keywords
 def hauls(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the chance of each way that the job can end: each haul and last stage, and capture.
 

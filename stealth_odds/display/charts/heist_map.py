@@ -19,6 +19,7 @@ from stealth_odds.display.drawing.map_layout import Node, arrange, flow_width
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, GRID, INK, LOSS, MUTED, PAPER
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import percent, points
 
 _FLOW, _AFTER_FAILURE = DEGREE_COLOURS["success"], DEGREE_COLOURS["failure"]
@@ -75,6 +76,7 @@ class _Box(NamedTuple):
         return text + 2 * _PADDING + (_BAR + 3 if self.reached else 0)
 
 
+@suggests_keywords
 def heist_map(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws a heist's stages from the top down, with where the crew goes and where it is caught.
 

@@ -43,9 +43,11 @@ from stealth_odds.display.palette import MUTED
 from stealth_odds.display.tables.axes import axes_of, axis_of, made_up_axis, with_costs
 from stealth_odds.display.tables.labels import describe, label
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import points
 
 
+@suggests_keywords
 def curves(
     data: Any,
     x: str | None = None,
@@ -87,6 +89,7 @@ def curves(
     return canvas.finish(title, subtitle(result, fixed, *notes), legend)
 
 
+@suggests_keywords
 def survival(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the chance of being still hidden after each step.
 
@@ -116,6 +119,7 @@ def survival(data: Any, *, ax: Axes | None = None, title: str | None = None) -> 
     return canvas.finish(title, subtitle(result, fixed), legend)
 
 
+@suggests_keywords
 def worth(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws what one change adds to the chance of staying hidden, at each rating.
 
@@ -144,6 +148,7 @@ def worth(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axe
     return canvas.finish(title, subtitle(result, fixed), legend)
 
 
+@suggests_keywords
 def drift(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws how far each match from `convert` strays from the original as guards are added.
 
@@ -181,6 +186,7 @@ def drift(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axe
     return canvas.finish(title or f"How the matches {shown}", about, legend)
 
 
+@suggests_keywords
 def solve(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws the values that `solve` found, beside the target that they meet.
 

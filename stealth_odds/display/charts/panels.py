@@ -35,6 +35,7 @@ from stealth_odds.display.palette import GRID, INK, MOST_LINES, MUTED, PAPER
 from stealth_odds.display.tables.axes import Axis, axes_of
 from stealth_odds.display.tables.labels import missed_rows, target_in_words
 from stealth_odds.errors import InputError
+from stealth_odds.keywords import suggests_keywords
 
 MOST_PANELS = 100
 
@@ -42,6 +43,7 @@ _NARROWEST, _TALL, _GUTTER = 84, 72, 14  # a panel's lines, and the room between
 _MOST_MARKERS = 12  # on one line
 
 
+@suggests_keywords
 def small_multiples(
     data: Any,
     x: str | None = None,

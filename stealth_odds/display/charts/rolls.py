@@ -17,6 +17,7 @@ from stealth_odds.display.drawing.lettering import SMALL, widest
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, INK, LOSS, blend
 from stealth_odds.display.tables.axes import axis_of
 from stealth_odds.display.tables.labels import sampling_note
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose, percent
 
 _VIEWS = {
@@ -28,6 +29,7 @@ _TAIL = 5e-4  # a bar this short cannot be seen
 _USUAL, _FARTHEST = 1.96, 10.0  # in standard errors
 
 
+@suggests_keywords
 def distribution(
     data: Any, show: str = "exactly", *, ax: Axes | None = None, title: str | None = None
 ) -> Axes:
@@ -74,6 +76,7 @@ def distribution(
     return canvas.finish(title or _VIEWS[show], about)
 
 
+@suggests_keywords
 def agreement(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws how far each sampled chance is from the exact one, in standard errors.
 

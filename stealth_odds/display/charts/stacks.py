@@ -16,11 +16,13 @@ from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, INK, LOSS, MUTED,
 from stealth_odds.display.tables.axes import Axis, axes_of
 from stealth_odds.display.tables.cells import chance_text
 from stealth_odds.display.tables.labels import missed_rows
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import listing, percent_outside, spaced
 
 _HATCH = "///"
 
 
+@suggests_keywords
 def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axes:
     """Draws a bar for each row, split into its degrees from the best to the worst.
 

@@ -4,11 +4,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from stealth_odds.checks.challenge import Challenge, require_challenge
+from stealth_odds.keywords import suggests_keywords
 
 if TYPE_CHECKING:
     from stealth_odds.display.explorer.widget import Explorer
 
 
+@suggests_keywords
 def explore(check: Challenge | None = None) -> "Explorer":
     """A control for each parameter, beside odds that follow them. It needs the notebook extra.
 
