@@ -55,8 +55,7 @@ class InputError(ValueError):
 
     def _render_traceback_(self) -> list[str]:
         """What Jupyter shows in place of a traceback: the user's own lines, and the message."""
-        notes = getattr(self, "__notes__", [])
-        return [*_users_lines(self.__traceback__), f"{type(self).__name__}: {self}", *notes]
+        return users_traceback(self, f"{type(self).__name__}: {self}")
 
 
 class TooLargeError(InputError):
@@ -84,6 +83,11 @@ def at(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise error.arising_at(place).with_traceback(error.__traceback__) from None
+
+
+def users_traceback(error: BaseException, message: str) -> list[str]:
+    """The user's own lines of an error's traceback, then a message and any notes on the error."""
+    return [*_users_lines(error.__traceback__), message, *getattr(error, "__notes__", [])]
 
 
 def _users_lines(traceback: TracebackType | None) -> Iterator[str]:

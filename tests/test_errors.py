@@ -16,6 +16,23 @@ CELLS = {
     "failure": "so.roll(so.d(6).map(score))",
     "large": "so.roll(so.faces([so.d(100)] * 10).read(sum))",
     "other": "so.wod.Sneak(skill=3).odds().hidden / 0",
+    "rule": """class Wade(so.Opposed):
+    skill: int
+    fog: int = 0
+    def validate(self):
+        assert self.fog >= 0
+    def contest(self):
+        return so.Contest(sneak=so.d(8) + bonus(self), observers=5, ties="sneak")
+def bonus(check):
+    return check.skil if check.fog == 1 else {0: 0}[check.fog]
+class Dive(so.Spend):
+    def again(self, check, throw):
+        return so.d(8) + depth
+""",
+    "odds": "Wade(skill=1, fog=1).odds()",
+    "sweep": "so.sweep(so.Scene(Wade(skill=1), [1, 2]), fog=[0, 2])",
+    "validate": "Wade(skill=1, fog=-1)",
+    "spend": "so.Heist([so.Stage('ford', Wade(skill=1))], points=1, spends=[Dive()]).odds()",
 }
 
 
@@ -51,6 +68,54 @@ def test_a_failure_in_the_users_function_keeps_its_line(shown):
 def test_a_roll_that_is_too_large_is_as_brief(shown):
     assert len(shown["large"]) == 3
     assert shown["large"][-1].startswith("TooLargeError: These 10 dice")
+
+
+def test_a_slip_in_a_rule_shows_only_the_users_lines(shown):
+    assert shown["odds"] == [
+        "Cell In[7], line 1",
+        "    Wade(skill=1, fog=1).odds()",
+        "Cell In[6], line 7, in contest",
+        '    return so.Contest(sneak=so.d(8) + bonus(self), observers=5, ties="sneak")',
+        "Cell In[6], line 9, in bonus",
+        "    return check.skil if check.fog == 1 else {0: 0}[check.fog]",
+        "AttributeError: 'Wade' object has no attribute 'skil'. Did you mean 'skill'?",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "place", "message"),
+    [
+        ("sweep", "line 9, in bonus", "KeyError: 2"),
+        ("validate", "line 5, in validate", "AssertionError"),
+        ("spend", "line 12, in again", "NameError: name 'depth' is not defined"),
+    ],
+)
+def test_so_does_a_slip_that_is_reached_in_another_way(shown, cell, place, message):
+    assert all(line.startswith("Cell In[") for line in shown[cell][:-1:2])
+    assert (shown[cell][-3], shown[cell][-1]) == (f"Cell In[6], {place}", message)
+
+
+def test_a_slip_keeps_its_kind_and_can_come_back_from_another_process():
+    class Wade(so.Check):
+        def resolve(self):
+            return {}["fog"]
+
+    with pytest.raises(KeyError) as raised:
+        Wade().odds()
+    assert pickle.loads(pickle.dumps(raised.value)).args == ("fog",)
+
+
+def test_a_roll_that_calls_a_rules_own_method_is_safe_from_later_edits():
+    bonus = [0]
+
+    class Wade(so.Opposed):
+        def contest(self):
+            return so.Contest(sneak=so.d(4) + bonus[0], observers=4, ties="sneak")
+
+    check = Wade()
+    roll = so.d(2).then(lambda _: check.contest()).map(so.is_hidden)
+    bonus[0] = 3
+    assert so.roll(roll).mean == 0.25
 
 
 def test_other_errors_keep_their_traceback(shown):

@@ -16,6 +16,7 @@ from stealth_odds.dice.roll import Roll
 from stealth_odds.errors import InputError
 from stealth_odds.float_noise import NOISE
 from stealth_odds.keywords import suggests_keywords
+from stealth_odds.rule_errors import show_only_users_lines
 from stealth_odds.words import plural
 
 
@@ -44,6 +45,7 @@ class Check(Challenge):
     def __init_subclass__(cls, name: str | None = None, title: str = "") -> None:
         super().__init_subclass__(name, title)
         require_well_formed(cls)
+        show_only_users_lines(cls)
         cls.__signature__ = signature(cls.declared)
         if cls.__module__ != __name__:
             cls.__doc__ = with_parameters_explained(cls.__doc__ or "", cls.declared)

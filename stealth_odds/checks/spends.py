@@ -11,6 +11,7 @@ from stealth_odds.dice.roll import Roll, as_roll, require_int
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.number_text import is_range
+from stealth_odds.rule_errors import show_only_users_lines
 from stealth_odds.words import brief, choose, listing, plural
 
 KEEP = ("new", "better")  # which throw stands after a reroll
@@ -36,6 +37,9 @@ class Spend:
     """
 
     keeps_better = False  # whether a new throw stands only if it scores more than the old one
+
+    def __init_subclass__(cls) -> None:
+        show_only_users_lines(cls)
 
     def __init__(
         self, *, cost: int | Iterable[int] = 1, most: int | None = None, name: str = ""

@@ -1,6 +1,7 @@
 """Runs the Python that `--load` names, and points to the line of any error that it raises."""
 
 import importlib
+import linecache
 import os
 import sys
 import traceback
@@ -10,6 +11,7 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from stealth_odds.errors import InputError
+from stealth_odds.rule_errors import error_in_words
 
 
 @contextmanager
@@ -23,9 +25,9 @@ def user_code(sources: Iterable[str] | None) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         if (where := _last_user_line(error, folders_loaded)) is None:
             raise
-        cause = error.msg if isinstance(error, SyntaxError) else error
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(f"{where}: {kind}{cause}") from None
+        file, number = where
+        line = linecache.getline(file, number).strip()
+        raise InputError(f"{file}, line {number}: {error_in_words(error)}\n    {line}") from None
 
 
 def _load(source: str, folders_loaded: list[Path]) -> None:
@@ -55,7 +57,7 @@ def _load(source: str, folders_loaded: list[Path]) -> None:
         raise InputError(f"Cannot load {source}: {error}.") from None
 
 
-def _last_user_line(error: BaseException, folders_loaded: list[Path]) -> str | None:
+def _last_user_line(error: BaseException, folders_loaded: list[Path]) -> tuple[str, int] | None:
     """The file and line of the user's code that is nearest to an error in its traceback."""
     lines = [(each.filename, each.lineno) for each in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):
@@ -67,5 +69,5 @@ def _last_user_line(error: BaseException, folders_loaded: list[Path]) -> str | N
         for folder in filter(file.is_relative_to, folders_loaded):
             libraries_inside = [each for each in libraries if each.is_relative_to(folder)]
             if not any(map(file.is_relative_to, libraries_inside)):
-                return f"{name}, line {number}"
+                return name, number or 0
     return None

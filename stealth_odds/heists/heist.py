@@ -1,6 +1,5 @@
 """A whole job: stages, an alert that rises, and points to spend where they matter."""
 
-import inspect
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
@@ -372,10 +371,6 @@ class Heist(HeistParameters):
     def __repr__(self) -> str:
         names = brief([stage.name for stage in self.stages])
         return f"Heist({', '.join(filter(None, [names, keywords(self.changes)]))})"
-
-
-# So that `inspect.getfullargspec`, which follows no wrapper, finds its keywords.
-vars(Heist.__init__)["__signature__"] = inspect.signature(Heist.__init__)
 
 
 def _read_stages(given: Any) -> tuple[Stage, ...]:

@@ -208,7 +208,7 @@ class StageSpec(StageRulesSpec):
 class HeistSpec(StageRulesSpec, Presentation):
     """One of a study's `[[heists]]`."""
 
-    passed_on = inspect.getfullargspec(Heist).kwonlyargs
+    passed_on = inspect.getfullargspec(inspect.unwrap(Heist.__init__)).kwonlyargs
     name: Annotated[str, AfterValidator(_file_name)]
     title: str = ""
     start: Any = None

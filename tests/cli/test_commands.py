@@ -208,7 +208,9 @@ def test_own_python_is_loaded_only_on_request(run, source):
 )
 def test_an_error_in_own_python_names_its_line(run, code, message):
     Path("rules.py").write_text(f"\n{code}")
-    assert f"rules.py, line 2: {message}" in run("list --load rules.py", 2)
+    place, line = run("list --load rules.py", 2).splitlines()
+    assert f"rules.py, line 2: {message}" in place
+    assert line == f"    {code}"
 
 
 @pytest.mark.parametrize(

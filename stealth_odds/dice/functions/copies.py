@@ -96,6 +96,8 @@ class _Writer(pickle.Pickler):
             return NotImplemented
         if isinstance(value, PlainNumpy):
             value = value.__wrapped__
+        elif isinstance(value, FunctionType):
+            value = vars(value).get("as_written", value)  # see rule_errors.py
         if isinstance(value, _AsItIs):
             value, recipe = value.value, None
         elif isinstance(value, FunctionType | type | ModuleType):
