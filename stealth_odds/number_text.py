@@ -33,6 +33,13 @@ def parse_number(text: str) -> int | float | None:
     return int(number) if number.is_integer() else number
 
 
+def parse_percent(given: object) -> float | None:
+    """Text such as `30%` as a share of 1, or None for anything else."""
+    text = given.strip() if isinstance(given, str) else ""
+    number = parse_number(text[:-1]) if text.endswith("%") else None
+    return None if number is None else number / 100
+
+
 def is_range(given: object) -> bool:
     """Whether this is text such as `0-3` or `0..3`."""
     return isinstance(given, str) and bool(_RANGE.fullmatch(with_hyphens(given)))

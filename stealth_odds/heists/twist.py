@@ -12,7 +12,7 @@ from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.checks.wording import Wording
 from stealth_odds.errors import InputError, at
 from stealth_odds.heists.reading import read_keys
-from stealth_odds.number_text import parse_number
+from stealth_odds.number_text import parse_percent
 from stealth_odds.words import brief, require_names
 
 _EXAMPLE = '{"name": "tea break", "chance": 0.25, "skip": True}'
@@ -39,7 +39,8 @@ class Twist:
     def __post_init__(self) -> None:
         require_names([self.name], "twist")
         with at(self):
-            self.__dict__["chance"] = float(_CHANCE.read(_from_percent(self.chance)))
+            share = parse_percent(self.chance)
+            self.__dict__["chance"] = float(_CHANCE.read(self.chance if share is None else share))
             if not self.chance:
                 raise InputError(
                     "Its chance must be above 0.", "If it never happens, leave it out."
@@ -110,13 +111,6 @@ def chance_of_no_twist(twists: Sequence[Twist]) -> float:
     """The chance that the twists leave."""
     left = 1 - math.fsum(twist.chance for twist in twists)
     return left if left > _ROUNDING else 0.0
-
-
-def _from_percent(given: object) -> object:
-    """A chance such as "30%" as a share of 1. Anything else stays as it is."""
-    is_percent = isinstance(given, str) and given.endswith("%")
-    number = parse_number(str(given)[:-1]) if is_percent else None
-    return given if number is None else number / 100
 
 
 def _read_twist(given: object) -> Twist:

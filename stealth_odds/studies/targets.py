@@ -9,7 +9,7 @@ from stealth_odds.analysis.results.columns import Unit, highest_rating
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.analysis.tuning.goals import with_slack
 from stealth_odds.errors import InputError
-from stealth_odds.number_text import range_ends
+from stealth_odds.number_text import parse_percent, range_ends
 from stealth_odds.words import brief, choose, range_in_words
 
 
@@ -79,9 +79,8 @@ def read_targets(expect: Mapping[str, Any], result: AnalysisResult) -> tuple[Tar
 
 def read_number(given: Any) -> float:
     """A number, or text such as `0.3` or `30%`."""
-    text = str(given).strip()
     try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        return float(str(given)) if (share := parse_percent(given)) is None else share
     except ValueError:
         raise InputError(f'Expected a number such as 0.3 or "30%", not {brief(given)}.') from None
 
