@@ -4,6 +4,7 @@ import difflib
 import re
 import reprlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from stealth_odds.errors import InputError
@@ -16,7 +17,12 @@ _brief.maxstring = _brief.maxother = 80
 
 def spelling(name: object) -> str:
     """A name's plain form: case is ignored, and spaces, hyphens and underscores are alike."""
-    return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
+    return _spelling(str(name))
+
+
+@lru_cache(maxsize=4096)
+def _spelling(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 def brief(value: object) -> str:

@@ -116,8 +116,7 @@ def _with_losses(
     if draw.roll is None or not pieces:
         return
     roll, state = draw.roll, pieces[0].state
-    after = [solver.worths[solver.steps.after(state, step.effect)] for step in draw.steps]
-    onward = np.array(after)[..., None]
+    onward = solver.onward(draw, [state])[0, ..., None]
     worth = roll.worth(onward, choices.repeat)
     # The members who decide alike share what the roll would lose.
     sharing = Counter((_spends(each), each.balance) for each in pieces if not each.already)

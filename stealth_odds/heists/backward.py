@@ -1,12 +1,12 @@
 """Going back through many heists at once, from their last states to their first.
 
-Each roll is worked out once for all that ask about it at the same step, with a column for each
-different question. So heists that differ at one stage share all the work on the later stages, and
-go back through the earlier ones as columns of one table.
+Heists that are alike from some stage on share one table for it, which is worked out once. Each roll
+is also worked out once for all that ask about it at the same step, with a column for each different
+question. So heists that differ at one stage go back through the earlier ones together.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -14,8 +14,14 @@ import numpy as np
 from stealth_odds.dice.grouping import Floats, Ints
 from stealth_odds.heists.choices import take_best
 from stealth_odds.heists.stage_roll import StageRoll
-from stealth_odds.heists.states import Batch
+from stealth_odds.heists.states import Batch, StageStates
+from stealth_odds.heists.steps import State
 from stealth_odds.progress import progress
+
+# About what a state takes while it is worked out: for each balance, and whatever their number.
+_BALANCE_BYTES, _STATE_BYTES = 400, 1_000
+
+Tables = dict[int, dict[State, Floats]]  # by stage and state
 
 
 class Question(NamedTuple):
@@ -34,8 +40,16 @@ class Pass(Protocol):
     """Works out something for each state of one heist, from what it is in the later states."""
 
     @property
-    def batches(self) -> list[Batch]:
+    def stages(self) -> Mapping[int, StageStates]:
         """The heist's states, in order of play."""
+
+    @property
+    def purpose(self) -> Hashable:
+        """All that its results depend on, besides the stages."""
+
+    @property
+    def tables(self) -> Tables:
+        """Where its results go. `Backward` puts a table there for each stage."""
 
     def questions(self, batch: Batch) -> list[Question]:
         """What it needs to know of a batch's rolls."""
@@ -44,19 +58,35 @@ class Pass(Protocol):
         """Works out a batch's states, from the answers to its questions."""
 
 
-def work_back(passes: Iterable[Pass]) -> None:
-    """Takes every pass through all its batches, in step with the others."""
-    by_layer = defaultdict[tuple[float, ...], list[tuple[Pass, Batch]]](list)
-    for each in passes:
-        for batch in each.batches:
-            by_layer[batch.layer].append((each, batch))
-    with progress("Finding the best play", len(by_layer)) as advance:
-        for layer in sorted(by_layer, reverse=True):
-            asked = [each.questions(batch) for each, batch in by_layer[layer]]
-            answers = iter(_answers([question for own in asked for question in own]))
-            for (each, batch), own in zip(by_layer[layer], asked, strict=True):
-                each.settle(batch, [next(answers) for _ in own])
-            advance(1)
+class Backward:
+    """Takes passes through their batches in step with each other."""
+
+    def __init__(self) -> None:
+        self.nbytes = 0  # about how much memory that will take
+        self._tables: dict[Hashable, dict[State, Floats]] = {}
+        self._by_layer = defaultdict[tuple[float, ...], list[tuple[Pass, Batch]]](list)
+
+    def add(self, new: Pass, balances: int) -> None:
+        """Takes on a pass. It only works out the tables that no earlier one does."""
+        purpose, tables = new.purpose, new.tables
+        for place, stage in reversed(list(new.stages.items())):
+            key = purpose, stage.odds_key, *[id(tables[way]) for way in sorted(stage.arrivals)]
+            if (table := self._tables.get(key)) is None:
+                self._tables[key] = table = {}
+                self.nbytes += stage.size * (_STATE_BYTES + _BALANCE_BYTES * balances)
+                for batch in stage.batches:
+                    self._by_layer[batch.layer].append((new, batch))
+            tables[place] = table
+
+    def run(self) -> None:
+        """Fills every table."""
+        with progress("Finding the best play", len(self._by_layer)) as advance:
+            for _, work in sorted(self._by_layer.items(), reverse=True):
+                asked = [each.questions(batch) for each, batch in work]
+                answers = iter(_answers([question for own in asked for question in own]))
+                for (each, batch), own in zip(work, asked, strict=True):
+                    each.settle(batch, [next(answers) for _ in own])
+                advance(1)
 
 
 def _answers(questions: Sequence[Question]) -> list[Floats]:
@@ -64,7 +94,7 @@ def _answers(questions: Sequence[Question]) -> list[Floats]:
     alike = defaultdict[tuple[StageRoll, bool], list[int]](list)
     for place, (roll, _, aim) in enumerate(questions):
         if roll is not None:
-            alike[roll, aim is None].append(place)
+            alike[roll.twin, aim is None].append(place)
     for (roll, _), places in alike.items():
         own = [questions[place] for place in places]
         onward, start = np.concatenate([each.onward for each in own]), 0

@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from stealth_odds import limits
 from stealth_odds.errors import CANNOT_COMPUTE
-from stealth_odds.heists.backward import work_back
+from stealth_odds.heists.backward import Backward
 from stealth_odds.heists.figures import FigureFinder, Figures
 from stealth_odds.heists.heist import Heist
 from stealth_odds.heists.purse import Purse
@@ -25,32 +25,33 @@ def figures_of(
     """
     waiting = deque(_alike_but_for_points(heists))
     while waiting:
-        rolls, taken_on, nbytes = Rolls(), dict[Solver, Sequence[int]](), 0
-        while waiting and nbytes + rolls.nbytes <= limits.SHARED_PLAN_BYTES:
+        rolls, backward, taken_on = Rolls(), Backward(), dict[Solver, Sequence[int]]()
+        while waiting and backward.nbytes + rolls.nbytes <= limits.SHARED_PLAN_BYTES:
             numbers = waiting.popleft()
             try:
                 solver = heists[numbers[0]].solver(rolls)
-                nbytes += solver.nbytes
+                backward.add(solver, solver.purse.size)
                 taken_on[solver] = numbers
             except CANNOT_COMPUTE as error:
                 if len(numbers) == 1:
                     yield numbers, error
                 else:  # those with fewer points may be small enough
                     waiting.extendleft([number] for number in numbers)
-        found = _solved(taken_on, heists, wanted)
+        backward.run()
+        found = _figures(taken_on, heists, wanted)
         yield list(found), list(found.values())
 
 
-def _solved(
+def _figures(
     solvers: Mapping[Solver, Sequence[int]], heists: Mapping[int, Heist], wanted: Collection[str]
 ) -> dict[int, Figures]:
     """The figures of the heists that each solver stands for."""
-    work_back(solvers)
-    starts = {}
+    backward, starts = Backward(), {}
     for solver, numbers in solvers.items():
         balances = {number: solver.purse.balance_of(heists[number].points) for number in numbers}
-        starts[FigureFinder(solver, [*balances.values()], wanted)] = balances
-    work_back(starts)
+        starts[finder := FigureFinder(solver, [*balances.values()], wanted)] = balances
+        backward.add(finder, solver.purse.size)
+    backward.run()
     return {x: finder.starting_with(own[x]) for finder, own in starts.items() for x in own}
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.dice.contest import Contest
-from stealth_odds.dice.grouping import Floats, Ints
+from stealth_odds.dice.grouping import Floats, Ints, distinct
 from stealth_odds.heists.choices import STOP, Alternatives, Choose, Chosen, Moment
 from stealth_odds.heists.options import Options
 from stealth_odds.heists.purse import Pool
@@ -18,22 +18,30 @@ from stealth_odds.heists.turn_tables import (
 )
 
 
-class Spender(NamedTuple):
-    """A member who is about to throw."""
+class Member(NamedTuple):
+    """One member's part in a roll."""
 
     name: str
     check: Challenge
+    contest: Contest
     options: Options
     pool: Pool
 
 
-class Member:
-    """One member's part in the roll."""
+class Turn:
+    """The chances of one member's turn. It knows no dice, so all whose throws read alike share it.
 
-    def __init__(self, spender: Spender, contest: Contest, endings: list[Ints], count: int) -> None:
-        self.name, self.check, self.options, self.pool = spender
-        self.contest, self._count = contest, count
-        self.endings = endings  # for each position: how the turn ends there, by bonus and throw
+    Args:
+        options: The member's.
+        endings: For each position, how the turn ends there, by bonus and throw.
+        reading: The member's outcome, by way to settle a tie, ending and observers' best score.
+    """
+
+    def __init__(self, options: Options, endings: list[Ints], reading: Ints) -> None:
+        self.options, self.endings = options, endings
+        codes, self.reading = distinct(reading)  # from here on, it has places among `codes`
+        self.codes = tuple(codes.tolist())
+        self._count = count = reading.shape[1]
         # A move after which nothing is left to decide can go straight to the chances of each
         # ending, by throw. These are by the place of its position, and its own number there.
         positions = self.options.positions
@@ -55,7 +63,7 @@ class Member:
     @property
     def nbytes(self) -> int:
         """The memory that its endings take."""
-        return sum(each.nbytes for each in [*self.endings, *self._last_moves.values()])
+        return sum(x.nbytes for x in [self.reading, *self.endings, *self._last_moves.values()])
 
     def worth(self, on_stopping: Floats, choose: Choose, turn: Moment) -> Floats:
         """The turn's worth, by own points and what follows, from that of each ending."""

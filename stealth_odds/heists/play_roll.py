@@ -11,7 +11,7 @@ from stealth_odds.dice.grouping import Ints, distinct_rows, equal_places
 from stealth_odds.dice.sampler import Sampler
 from stealth_odds.dice.sampler.contests import Observed, leg_outcomes
 from stealth_odds.heists.choices import STOP, Choices, Chosen
-from stealth_odds.heists.member_turn import Member
+from stealth_odds.heists.member_turn import Member, Turn
 from stealth_odds.heists.options import replacement, scores_of
 from stealth_odds.heists.stage_roll import StageRoll
 from stealth_odds.heists.turns import Turns
@@ -43,14 +43,12 @@ def _play_turns(
     case = _cases_of(turns, observed) if turns.sees_result else 0
     size, width = math.prod(choices[()].shape[:-1]), choices[()].shape[-1]  # balances and columns
     history, tally, outcomes = np.zeros(len(balances), np.int64) + case, 0, []
-    for number, member in enumerate(turns.members):
+    for number, (member, turn) in enumerate(zip(turns.members, turns.turns, strict=True)):
         held, others = member.pool.split(balances)
         known = (history * (size // (member.pool.most + 1)) + others) * width + columns
-        points, own = (
-            held.copy(),
-            [choices.get((setup, number, n)) for n in range(len(member.endings))],
-        )
-        thrown, bonus, ending = _play_turn(member, own, known, points, sampler)
+        points = held.copy()
+        own = [choices.get((setup, number, place)) for place in range(len(turn.endings))]
+        thrown, bonus, ending = _play_turn(member, turn, own, known, points, sampler)
         balances -= (held - points) * member.pool.unit
         throws = member.contest.throws(thrown, member.contest.dice()[1] + bonus)
         outcomes.append(sampler.settle(member.contest, throws, observed))
@@ -64,6 +62,7 @@ def _play_turns(
 
 def _play_turn(
     member: Member,
+    turn: Turn,
     choices: list[Chosen | None],
     known: Ints,
     points: Ints,
@@ -81,7 +80,7 @@ def _play_turn(
             continue
         throw = _look_up(options.throws, [thrown[name][runs] for name in options.names])
         held = here.bonuses[:-1].searchsorted(bonus[runs])
-        ending[runs] = member.endings[place][held, throw]
+        ending[runs] = turn.endings[place][held, throw]
         if choice is None:  # there is nothing left to buy
             continue
         chosen = choice.reshape(*choice.shape[:3], -1)[points[runs], held, throw, known[runs]]

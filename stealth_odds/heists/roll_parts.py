@@ -1,11 +1,14 @@
 """What goes into stages' rolls, remembered so that rolls which are partly alike share the work."""
 
+import hashlib
 from collections.abc import Callable, Hashable
 from dataclasses import fields
 from typing import TypeVar, cast
+from weakref import WeakValueDictionary
 
 from stealth_odds.dice.contest import Contest
 from stealth_odds.dice.exact import Exact
+from stealth_odds.dice.grouping import Floats, Ints
 from stealth_odds.dice.scene_roll import SceneRoll
 
 T = TypeVar("T")
@@ -16,12 +19,13 @@ _ENTRY_BYTES = 10_000  # about what a part's key, objects and small arrays take
 class RollParts:
     """Builds each part once. Its key says what it is, and has all that it is made from.
 
-    No part is ever dropped alone, so one part's `id` can stand for it in another's key.
+    No part from `once` is dropped alone, so its `id` can stand for it in another's key.
     """
 
     def __init__(self) -> None:
         self.engine, self.nbytes = Exact(), 0
         self._built: dict[Hashable, object] = {}
+        self._in_use = WeakValueDictionary[Hashable, object]()
 
     def once(
         self, key: Hashable, build: Callable[[], T], size: Callable[[T], int] | None = None
@@ -32,10 +36,22 @@ class RollParts:
             self.nbytes += _ENTRY_BYTES + (size(new) if size else 0)
         return cast(T, part)
 
+    def while_in_use(self, key: Hashable, build: Callable[[], T], size: Callable[[T], int]) -> T:
+        """As `once`, for a part that is dropped when nothing else holds it."""
+        if (part := self._in_use.get(key)) is None:
+            self._in_use[key] = part = new = build()
+            self.nbytes += size(new)
+        return cast(T, part)
+
 
 def contents(roll: Contest | SceneRoll) -> tuple[object, ...]:
-    """A key that is equal for rolls that are made of the same dice and rules."""
-    parts = {each.name: getattr(roll, each.name) for each in fields(roll)}
-    if isinstance(roll, SceneRoll):
-        parts["members"] = tuple(map(contents, roll.members))
-    return type(roll), *parts.values()
+    """A key that is equal for rolls of the same dice and rules, whatever a scene's members."""
+    return type(roll), *[getattr(roll, x.name) for x in fields(roll) if x.name != "members"]
+
+
+def digest(*tables: Floats | Ints) -> bytes:
+    """A short key that is equal for equal tables."""
+    found = hashlib.blake2b(repr([each.shape for each in tables]).encode())
+    for each in tables:
+        found.update(each.tobytes())
+    return found.digest()

@@ -1,7 +1,7 @@
 """Every set of boosts that the crew can buy before a roll, each with the roll that it makes."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from stealth_odds.dice.roll import Roll
 from stealth_odds.dice.scene_roll import SceneRoll
 from stealth_odds.dice.target_contest import TargetContest
 from stealth_odds.heists.choices import Choices, Choose
-from stealth_odds.heists.member_turn import Spender
+from stealth_odds.heists.member_turn import Member
 from stealth_odds.heists.offers import (
     MOST_SETUPS,
     MOST_WITH_TURNS,
@@ -36,7 +36,7 @@ from stealth_odds.heists.roll_parts import RollParts, contents
 from stealth_odds.heists.stage_rules import StageRules, rollers_of
 from stealth_odds.heists.turns import Turns
 
-_SETUP_BYTES = 2_000  # about what one takes, apart from any turns
+_SETUP_BYTES = 2_000  # about what one takes, apart from the tables of any turns
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ class PlainRoll:
     outcomes: list[Outcome]
     chances: Floats
     cut: float
+
+    @property
+    def odds_key(self) -> Hashable:
+        """It is equal for rolls with the same chances."""
+        return tuple(map(int, self.outcomes)), self.chances.tobytes(), self.cut
 
     def worth(self, onward: Floats, choose: Choose, setup: int) -> Floats:
         """As for `Turns`, with nothing to choose."""
@@ -96,7 +101,7 @@ def find_setups(rules: StageRules, check: Challenge, purse: Purse, parts: RollPa
         rolls: list[PlainRoll | Turns] = []
         if has_turns:
             for scene, own in zip(scenes, bought, strict=True):
-                crew = [Spender(x, p.check, after[id(p)].options, pools[x]) for x, p in own.items()]
+                crew = [Member(x, p.check, *after[id(p)], pools[x]) for x, p in own.items()]
                 rolls.append(Turns(scene, crew, rules.sees, rules.marks, parts))
         else:
             rolls += _boosted_rolls(scenes, sum(x.options.cut for x in throwing), parts.engine)
@@ -106,11 +111,7 @@ def find_setups(rules: StageRules, check: Challenge, purse: Purse, parts: RollPa
     prices = tuple(tuple((x.boosts, x.price) for x in each) for each in each_buys)
     dice = tuple((contents(each.contest), id(each.options)) for each in throwing)
     key = tuple(members), prices, dice, contents(leg), purse, has_turns, rules.sees, rules.marks
-    return parts.once(("setups", *key), build, _nbytes)
-
-
-def _nbytes(setups: Sequence[Setup]) -> int:
-    return sum(_SETUP_BYTES + (x.roll.nbytes if isinstance(x.roll, Turns) else 0) for x in setups)
+    return parts.once(("setups", *key), build, lambda setups: _SETUP_BYTES * len(setups))
 
 
 def _boosted_rolls(scenes: Sequence[SceneRoll], cut: float, engine: Exact) -> Iterator[PlainRoll]:

@@ -33,7 +33,7 @@ class Solution(Procedure):
         self.solver, self._balance = solver, solver.purse.full if balance is None else balance
         self._kept: dict[tuple[str, State], Choices] = {}
         self._kept_bytes = 0
-        self._worths = solver.worths[solver.steps.beginning]
+        self._worths = solver.worths
 
     @property
     def layout(self) -> Layout:
@@ -100,8 +100,7 @@ class Solution(Procedure):
         if sum(steps.stages[place].stage.cost for place in route.choices) > self._balance:
             return None
         solver = replace(self.solver, steps=steps)
-        entered = {batch.states[0].stage for batch in solver.batches}
-        return Solution(solver, self._balance) if entered >= {*route.choices} else None
+        return Solution(solver, self._balance) if {*solver.stages} >= {*route.choices} else None
 
     def hidden_along(self, route: Route) -> float | None:
         """The chance of getting away `along` a route."""

@@ -1,6 +1,6 @@
 """The play for a whole heist, found by backward induction: from its last state to its first."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,16 +8,14 @@ import numpy as np
 
 from stealth_odds.dice.grouping import Floats
 from stealth_odds.errors import TooLargeError
-from stealth_odds.heists.backward import Question, work_back
+from stealth_odds.heists.backward import Backward, Question, Tables
 from stealth_odds.heists.choices import AS_GOOD, Choices, note_best
+from stealth_odds.heists.layout import START
 from stealth_odds.heists.purse import Purse
 from stealth_odds.heists.stage_roll import Rolls
-from stealth_odds.heists.states import Batch, Draw, StateFinder
+from stealth_odds.heists.states import Batch, Draw, StageStates, StateFinder
 from stealth_odds.heists.steps import State, Steps
 from stealth_odds.heists.styles import POINT, Aim, Stakes
-
-# About what a state takes while it is worked out: for each balance, and whatever their number.
-_BALANCE_BYTES, _STATE_BYTES = 400, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,39 +31,42 @@ class Solver:
     picks_ways_at_random: bool = False
     stakes: Stakes = field(default_factory=Stakes)
     rolls: Rolls = field(default_factory=Rolls)
-    _worths: dict[State | None, Floats] = field(default_factory=dict, init=False, repr=False)
+    tables: Tables = field(default_factory=dict, init=False, repr=False)  # of worths, by balance
     _habits: dict[Hashable, Choices] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
-    def batches(self) -> list[Batch]:
-        """Every state that any play can reach, in order of play."""
+    def stages(self) -> dict[int, StageStates]:
+        """Every state that any play can reach, by stage."""
         try:
-            return list(StateFinder(self.steps, self.purse, self.rolls).batches())
+            return StateFinder(self.steps, self.purse, self.rolls).stages()
         except TooLargeError as error:  # with no plan, there is nothing for the sampler to play
             raise error.without_advice() from None
 
-    @property
-    def nbytes(self) -> int:
-        """About how much memory its states take. Its `rolls` count their own."""
-        states = sum(len(batch.states) for batch in self.batches)
-        return states * (_STATE_BYTES + _BALANCE_BYTES * self.purse.size)
+    @cached_property
+    def batches(self) -> list[Batch]:
+        """The same states, in order of play."""
+        return [batch for stage in self.stages.values() for batch in stage.batches]
 
     @property
-    def worths(self) -> Mapping[State | None, Floats]:
-        """Each state's worth, by balance. None stands for being caught."""
-        if self.steps.beginning not in self._worths:
-            work_back([self])
-        return self._worths
+    def purpose(self) -> Hashable:
+        """All that its worths depend on, besides the stages."""
+        return self.aim, self.picks_ways_at_random, self.stakes
 
-    def __post_init__(self) -> None:
-        self._worths[None] = np.zeros(self.purse.size)
+    @cached_property
+    def worths(self) -> Floats:
+        """The whole heist's worth, by balance. It is solved now, unless it was with others."""
+        if not self.tables:
+            backward = Backward()
+            backward.add(self, self.purse.size)
+            backward.run()
+        return self.tables[START][self.steps.beginning]
 
     def questions(self, batch: Batch) -> list[Question]:
         """For each draw, a column for each state."""
         return [
             Question(
                 draw.roll,
-                self._onward(draw, batch.states),
+                self.onward(draw, batch.states),
                 None if self.aim is None else self.aimed_at(draw, batch.states),
             )
             for draw in (() if batch.repeats else batch.draws)
@@ -73,13 +74,14 @@ class Solver:
 
     def settle(self, batch: Batch, answers: Sequence[Floats]) -> None:
         """Finds the worths of a batch's states, from the answers to its questions."""
+        worths = self.tables[batch.states[0].stage]
         if batch.repeats:
             self._solve_repeating(batch.states[0], batch.draws)
         elif batch.draws:
             table = sum(x.chance * own for x, own in zip(batch.draws, answers, strict=True))
-            self._worths.update(zip(batch.states, np.asarray(table), strict=True))
+            worths.update(zip(batch.states, np.asarray(table), strict=True))
         else:
-            self._worths.update({state: self._worth_of_leaving(state) for state in batch.states})
+            worths.update({state: self._worth_of_leaving(state) for state in batch.states})
 
     # These go by the worths of later states, so they can be asked once `worths` has been.
 
@@ -89,11 +91,10 @@ class Solver:
         It is -1 where the balance is too low.
         """
         worths = {}
-        for place, arrival in self.steps.ways_on(state).items():
-            if (cost := self._cost(place)) <= self.purse.full:
-                worths[place] = onward = self._worths[arrival]
-                if cost:
-                    worths[place] = np.concatenate([np.full(cost, -1.0), onward[:-cost]])
+        for place, arrival in self.stages[state.stage].ways_on[state].items():
+            worths[place] = onward = self.tables[place][arrival]
+            if cost := self._cost(place):
+                worths[place] = np.concatenate([np.full(cost, -1.0), onward[:-cost]])
         return {place: worths[place] for place in sorted(worths, key=self._cost)}
 
     def ways_taken(self, state: State) -> dict[int, Floats]:
@@ -109,13 +110,18 @@ class Solver:
         chosen = note_best(first.copy(), [((), worth) for worth in others])
         return {place: 1.0 * (chosen == n) * is_open[place] for n, place in enumerate(worths)}
 
+    def onward(self, draw: Draw, states: Sequence[State]) -> Floats:
+        """The worth after a draw, by state, outcome and balance. A skip is one outcome."""
+        stage = states[0].stage
+        return self.stages[stage].look_up(self.tables[stage], self._nothing, draw, states)
+
     def aimed_at(self, draw: Draw, states: Sequence[State]) -> Floats:
         """What the crew makes the most of on a roll, by state, outcome and balance left.
 
         Where players want the same of it in every state, one stands for them all.
         """
         if self.aim is None:
-            return self._onward(draw, states)
+            return self.onward(draw, states)
         wanted = [
             tuple(self.aim(self.steps, x, step.effect) for step in draw.steps) for x in states
         ]
@@ -147,33 +153,31 @@ class Solver:
     def _worth_of_leaving(self, state: State) -> Floats:
         if not self.steps.layout.leaving(state.stage, bool(state.passed)):
             return np.full(self.purse.size, self.stakes.of_getting_away(state.loot))
-        worths, nothing = self.worth_of_ways(state), self._worths[None]
+        worths, nothing = self.worth_of_ways(state), self._nothing
         if self.picks_ways_at_random:
             return sum((x * worths[place] for place, x in self.ways_taken(state).items()), nothing)
         best: Floats = np.maximum.reduce([nothing, *worths.values()])
         return best
 
-    def _onward(self, draw: Draw, states: Sequence[State]) -> Floats:
-        """The worth after a draw, by state, outcome and balance. A skip is one outcome."""
-        after, worths = self.steps.after, self._worths
-        if draw.roll is None:
-            return np.array([[worths[self.steps.after_skip(state)]] for state in states])
-        return np.array([[worths[after(x, step.effect)] for step in draw.steps] for x in states])
+    @cached_property
+    def _nothing(self) -> Floats:
+        """The worth of being caught."""
+        return np.zeros(self.purse.size)
 
     def _solve_repeating(self, state: State, draws: Sequence[Draw]) -> None:
         """Policy iteration: value the crew's choices exactly, choose again, and stop at no gain."""
         stays = [[step.effect.moves_neither for step in draw.steps] for draw in draws]
-        worth = np.full(self.purse.size, -1.0)
-        self._worths[state] = nothing = self._worths[None]
+        worth, worths = np.full(self.purse.size, -1.0), self.tables[state.stage]
+        worths[state] = self._nothing
         while True:
             transitions = self.transitions(state, draws)
-            self._worths[state] = nothing  # so that only the rolls that leave are counted
+            worths[state] = self._nothing  # so that only the rolls that leave are counted
             on_leaving = sum(
-                np.einsum("olb,ol->b", chances, self._onward(draw, [state])[0])
+                np.einsum("olb,ol->b", chances, self.onward(draw, [state])[0])
                 for draw, chances in zip(draws, transitions, strict=True)
             )
             before, worth = worth, on_leaving @ visits(transitions, stays)
-            self._worths[state] = worth
+            worths[state] = worth
             if self.aim is not None or (worth <= before + AS_GOOD / 10).all():
                 return
 

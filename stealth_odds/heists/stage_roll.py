@@ -24,10 +24,15 @@ _DECISIONS_AT_ONCE = limits.GRID // 25  # tables of this size stay in the proces
 
 
 class StageRoll:
-    """The crew picks a setup, and then throws. The first setup is to buy nothing."""
+    """The crew picks a setup, and then throws. The first setup is to buy nothing.
 
-    def __init__(self, setups: list[Setup], purse: Purse) -> None:
+    Its `twin` is the first roll to be built with the very same chances, whatever dice give them.
+    """
+
+    def __init__(self, setups: list[Setup], purse: Purse, parts: RollParts) -> None:
         self.setups, self.purse = setups, purse
+        odds = tuple((each.price, each.roll.odds_key) for each in setups)
+        self.twin: StageRoll = parts.once(("twin", purse, odds), lambda: self)
         codes = [list(map(int, each.roll.outcomes)) for each in setups]  # these compare faster
         every = list(dict.fromkeys(code for own in codes for code in own))
         self.outcomes = list(map(as_outcome, every))
@@ -122,7 +127,7 @@ class Rolls(RollParts):
 
         def build() -> StageRoll:
             setups = find_setups(rules, check, purse, self)  # which other checks may share
-            return self.once(("roll", id(setups)), lambda: StageRoll(setups, purse))
+            return self.once(("roll", id(setups)), lambda: StageRoll(setups, purse, self))
 
         key = check, purse, rules.given_spends, rules.sees, rules.goes_by_outcome, rules.marks
         return self.once(("check", *key), build)

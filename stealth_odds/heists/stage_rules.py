@@ -1,6 +1,6 @@
 """The rules in force at one stage: its own, or else the heist's, or else its game's."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -52,6 +52,13 @@ class StageRules:
     def things(self) -> Things:
         """Those that change its roll."""
         return spelled(self.holding)
+
+    @cached_property
+    def outline(self) -> Hashable:
+        """All that matters about it to a crew at another stage."""
+        stage = self.stage
+        ways = stage.name, stage.next, stage.cost, self.needs
+        return ways, stage.has_check, stage.on_pass, stage.on_fail, self.things
 
     @cached_property
     def twisted(self) -> list[Twisted]:

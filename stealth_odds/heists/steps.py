@@ -1,7 +1,7 @@
 """One step in a heist. The solver, the forecast and the sampler all move the crew by these."""
 
 import itertools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -60,6 +60,12 @@ class Steps:
     def marks(self) -> list[str]:
         """The marks that some stage goes by. A run's record has a bit for each."""
         return list(dict.fromkeys(mark for rules in self.stages for mark in rules.marks))
+
+    @property
+    def outline(self) -> Hashable:
+        """All that one stage's states depend on, besides its rules and how the crew comes to it."""
+        stages, start = tuple(x.outline for x in self.stages), self.layout.after_pass[START]
+        return stages, start, self.alarm, self.route, *self.marks
 
     def ways_on(self, state: State) -> dict[int, State]:
         """The stages that the crew has the things to enter, each with the state on arrival."""

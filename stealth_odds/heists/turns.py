@@ -1,7 +1,8 @@
 """A roll on which members can spend points after throwing, each in turn."""
 
-from collections.abc import Callable, Collection, Sequence
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,22 @@ from stealth_odds.dice.contest import Contest
 from stealth_odds.dice.distribution import clamp_underflow
 from stealth_odds.dice.exact.budget import require_small_grid
 from stealth_odds.dice.exact.contests import read_throws
-from stealth_odds.dice.exact.observers import observer_cases
+from stealth_odds.dice.exact.group_rules import GroupRule
+from stealth_odds.dice.exact.observers import ObserverCases, observer_cases
 from stealth_odds.dice.grouping import Floats, Ints, distinct
-from stealth_odds.dice.outcomes import as_outcome
+from stealth_odds.dice.outcomes import Outcome, as_outcome
 from stealth_odds.dice.scene_roll import SceneRoll
 from stealth_odds.heists.choices import Choices, Choose, Chosen
-from stealth_odds.heists.histories import Endings, before_observers_roll, with_observers_in_sight
-from stealth_odds.heists.marked_rule import rule_with_marks
-from stealth_odds.heists.member_turn import Member, Spender
+from stealth_odds.heists.histories import (
+    Endings,
+    Histories,
+    before_observers_roll,
+    with_observers_in_sight,
+)
+from stealth_odds.heists.marked_rule import MarkedRule, rule_with_marks
+from stealth_odds.heists.member_turn import Member, Turn
 from stealth_odds.heists.options import Options
-from stealth_odds.heists.roll_parts import RollParts, contents
+from stealth_odds.heists.roll_parts import RollParts, contents, digest
 from stealth_odds.heists.turn_tables import (
     add_up,
     as_watched,
@@ -33,6 +40,20 @@ from stealth_odds.heists.turn_tables import (
 Watcher = Callable[[int, int, Floats, Chosen], None]
 
 
+class _Tables(NamedTuple):
+    """How the members' endings add up to the crew's outcome."""
+
+    outcomes: list[Outcome]
+    histories: Histories
+    tallies: list[Ints]  # if the observers are in sight: each member's next, by level and tally
+    last_step: Floats  # the chance of each outcome, by the last member's ending and history
+
+    @property
+    def nbytes(self) -> int:
+        steps = sum(following.nbytes + chance.nbytes for following, chance in self.histories.steps)
+        return steps + self.histories.outcomes.nbytes + self.last_step.nbytes
+
+
 class Turns:
     """The crew throws and spends, member by member, against one throw of the observers.
 
@@ -43,63 +64,44 @@ class Turns:
     def __init__(
         self,
         scene: SceneRoll,
-        crew: Sequence[Spender],
+        members: Sequence[Member],
         sees: str,
-        marks: Collection[str],
+        marks: tuple[str, ...],
         parts: RollParts,
     ) -> None:
-        self.scene, self.sees_result = scene, sees == "result"
-        self.cases = observer_cases(scene.members, parts.engine.distribution)
-        self.cut = self.cases.cut + sum(each.options.cut for each in crew)
-        self.members, readings = [], []
-        for spender, contest in zip(crew, scene.members, strict=True):
-            member, reading = _member(spender, contest, self.cases.values, parts)
-            self.members.append(member)
-            readings.append(reading)
-        codes = np.unique(np.concatenate([each.ravel() for each in readings]))
-        rule, self.outcomes = rule_with_marks(scene, list(map(as_outcome, codes.tolist())), marks)
-        self._marks = frozenset(marks)
-        members = [
-            Endings(
-                self.levels_of(reading, place)[..., self.cases.best],
-                self.cases.tie_ways(contest),
-            )
-            for place, (reading, contest) in enumerate(zip(readings, scene.members, strict=True))
-        ]
-        shape = members, rule, self.cases.chances, len(self.outcomes)
-        if self.sees_result:
-            self.histories, self.tallies = with_observers_in_sight(*shape)
-        else:
-            self.histories = before_observers_roll(*shape)
+        self.scene, self.members, self._marks = scene, members, marks
+        self.sees_result, self.cases = sees == "result", _cases(scene, parts)
+        self.cut = self.cases.cut + sum(each.options.cut for each in members)
+        self.turns = tuple(_turn(each, self.cases.values, parts) for each in members)
+        ties = [self.cases.tie_ways(each.contest) for each in members]
+        observers = digest(self.cases.chances, self.cases.best, *ties)
+        key = "tables", self.turns, observers, contents(scene), sees, marks
+        tables = parts.once(
+            key, partial(self._find_tables, ties, parts), lambda built: built.nbytes
+        )
+        self.outcomes, self.histories, self.tallies, self._last_step = tables
+        self.nbytes = tables.nbytes
+        # It is equal for rolls with the same chances, as when both sides are raised alike.
+        self.odds_key = id(tables), tuple(each.pool for each in members), self.cut
 
     def levels_of(self, codes: Ints, member: int) -> Ints:
         """For each of a member's outcomes, the place among `outcomes` of what it counts as."""
         found, which = distinct(codes)
-        levels = []
-        for outcome in map(as_outcome, found.tolist()):
-            level = self.scene.level_of(outcome, member)
-            levels.append(level.marked(*outcome.marks & self._marks) if self._marks else level)
-        places: Ints = np.array([self.outcomes.index(level) for level in levels], np.int64)[which]
-        return places
-
-    @cached_property
-    def situations(self) -> int:
-        """In how many situations a member decides, for any one balance."""
-        steps = zip(self.members, self.histories.steps, strict=True)
-        return sum(member.situations * following.shape[2] for member, (following, _) in steps)
+        return self._places_among(self.outcomes, found.tolist(), member)[which]
 
     @property
-    def nbytes(self) -> int:
-        """The memory that its histories take."""
-        steps = sum(following.nbytes + chance.nbytes for following, chance in self.histories.steps)
-        return steps + self.histories.outcomes.nbytes + self._last_step.nbytes
+    def situations(self) -> int:
+        """In how many situations a member decides, for any one balance."""
+        steps = zip(self.turns, self.histories.steps, strict=True)
+        return sum(turn.situations * following.shape[2] for turn, (following, _) in steps)
 
     def worth(self, onward: Floats, choose: Choose, setup: int) -> Floats:
         """The roll's worth by balance and column, from such a table for each outcome."""
         worth = onward  # from here on by history, once the last member is done
         for number, member in reversed(list(enumerate(self.members))):
             on_stopping = self._worth_of_endings(number, own_points_first(worth, member.pool))
-            worth = by_balance(member.worth(on_stopping, choose, (setup, number)), member.pool)
+            before = self.turns[number].worth(on_stopping, choose, (setup, number))
+            worth = by_balance(before, member.pool)
         return weighted(self.histories.start, worth)
 
     def follow(
@@ -120,17 +122,40 @@ class Turns:
         reached = np.multiply.outer(self.histories.start, entering)  # by history, balance, column
         for number, member in enumerate(self.members):
             before = own_points_first(reached, member.pool)
-            stopped, own = member.follow(before, partial(choice_at, number))
+            stopped, own = self.turns[number].follow(before, partial(choice_at, number))
             spent += own
             reached = clamp_underflow(by_balance(self._after_endings(number, stopped), member.pool))
         return reached, spent
 
-    @cached_property
-    def _last_step(self) -> Floats:
-        """The chance of each outcome, by the last member's ending and history together."""
-        following, chance = self.histories.steps[-1]
-        by_tie = self.histories.outcomes[following] * chance[..., None]
-        return np.reshape(by_tie.sum(axis=0), (-1, len(self.outcomes)))
+    def _places_among(self, outcomes: list[Outcome], codes: Iterable[int], member: int) -> Ints:
+        levels = [
+            self.scene.level_of(each, member).marked(*each.marks.intersection(self._marks))
+            for each in map(as_outcome, codes)
+        ]
+        return np.array(list(map(outcomes.index, levels)), np.int64)
+
+    def _find_tables(self, ties: Sequence[Floats], parts: RollParts) -> _Tables:
+        codes = tuple(turn.codes for turn in self.turns)
+
+        def find_levels() -> tuple[GroupRule | MarkedRule, list[Outcome], list[Ints]]:
+            thrown = list(map(as_outcome, sorted(set().union(*codes))))
+            rule, outcomes = rule_with_marks(self.scene, thrown, self._marks)
+            return rule, outcomes, [self._places_among(outcomes, x, n) for n, x in enumerate(codes)]
+
+        key = "levels", codes, contents(self.scene), self._marks
+        rule, outcomes, levels = parts.once(key, find_levels)
+        members = [
+            Endings(own[turn.reading][..., self.cases.best], tie_chances)
+            for turn, own, tie_chances in zip(self.turns, levels, ties, strict=True)
+        ]
+        shape = members, rule, self.cases.chances, len(outcomes)
+        if self.sees_result:
+            histories, tallies = with_observers_in_sight(*shape)
+        else:
+            histories, tallies = before_observers_roll(*shape), []
+        following, chance = histories.steps[-1]
+        by_tie = histories.outcomes[following] * chance[..., None]
+        return _Tables(outcomes, histories, tallies, by_tie.sum(axis=0).reshape(-1, len(outcomes)))
 
     def _worth_of_endings(self, number: int, onward: Floats) -> Floats:
         """By ending and history, from worth by the next history or, after the last, by outcome."""
@@ -153,18 +178,26 @@ class Turns:
         return add_up(following, by_tie, self.histories.steps[number + 1][0].shape[2])
 
 
-def _member(
-    spender: Spender, contest: Contest, best: Ints, parts: RollParts
-) -> tuple[Member, Ints]:
-    """A member's part in the roll, and how each of their endings reads."""
+def _cases(scene: SceneRoll, parts: RollParts) -> ObserverCases:
+    first = scene.members[0]
+    roll_offs = tuple(each.leads() for each in scene.members) if first.ties == "reroll" else None
+    return parts.once(
+        ("cases", first.observers, roll_offs),
+        lambda: observer_cases(scene.members, parts.engine.distribution),
+        lambda cases: cases.sharing.nbytes + cases.chances.nbytes * (2 + 2 * len(cases.ties)),
+    )
 
-    def build() -> tuple[Member, Ints]:
-        endings, reading = _distinct_endings(contest, spender.options, best)
-        return Member(spender, contest, endings, reading.shape[1]), reading
 
-    name, _, options, pool = spender
-    key = "member", name, id(options), pool, contents(contest), best.tobytes()
-    return parts.once(key, build, lambda built: built[0].nbytes + built[1].nbytes)
+def _turn(member: Member, best: Ints, parts: RollParts) -> Turn:
+    """A member's turn against these best scores of the observers."""
+    contest, options = member.contest, member.options
+
+    def read() -> Turn:
+        endings, reading = _distinct_endings(contest, options, best)
+        key = "turn", id(options), digest(reading, *endings)
+        return parts.once(key, lambda: Turn(options, endings, reading), lambda turn: turn.nbytes)
+
+    return parts.once(("reading", id(options), contest.sneak, contest.rules(), digest(best)), read)
 
 
 def _distinct_endings(contest: Contest, options: Options, best: Ints) -> tuple[list[Ints], Ints]:
