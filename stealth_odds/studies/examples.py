@@ -1,4 +1,4 @@
-"""The studies that `stealth-odds init` writes: the starter, and a gallery of games and heists."""
+"""Studies to start from: the starter, a gallery of games and heists, and the built-in games."""
 
 import tomllib
 from importlib.resources import files
@@ -33,8 +33,21 @@ def example_text(name: str | None, file_name: str = "study.toml") -> str:
     return text.replace("THIS_FILE", file_name)
 
 
+def game_copies() -> dict[str, str]:
+    """By a built-in system's name, a `[[systems]]` entry that declares its central roll.
+
+    The entry is named like `my_fate`. Shadowrun has none, since its sneak's roll sets the number
+    that the observers' dice must reach, and no key can say that.
+    """
+    return _texts_in("copies")
+
+
 def _gallery() -> dict[str, str]:
-    studies = sorted(_STUDIES.joinpath("gallery").iterdir(), key=lambda each: each.name)
+    return _texts_in("gallery")
+
+
+def _texts_in(folder: str) -> dict[str, str]:
+    studies = sorted(_STUDIES.joinpath(folder).iterdir(), key=lambda each: each.name)
     return {
         each.name.removesuffix(".toml"): each.read_text(encoding="utf-8")
         for each in studies
