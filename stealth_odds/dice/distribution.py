@@ -37,6 +37,7 @@ SMALLEST_WEIGHT = 1e-100
 ALMOST_CERTAIN = math.nextafter(1, 0)
 
 _SHOWN_ROWS = 40
+_RARE = 5e-5  # a tail with less than this chance would print as 0.00%
 
 
 def clamp_underflow(weights: Floats) -> Floats:
@@ -191,20 +192,32 @@ class Distribution:
 
     def table_columns(self) -> dict[str, Any]:
         """The columns of `table()`, which need no pandas."""
-        shown: Any = self.near()[0]
-        if holds_outcomes(self.outcomes):
-            order = sort_key(self.outcomes).argsort()
-            shown = [str(as_outcome(code)) for code in self.outcomes[order].tolist()]
-            places = np.arange(len(order))
-            below, at, above = Distribution(places, self.weights[order]).below_at_above(places)
-        else:
-            below, at, above = self.below_at_above(shown)
+        if not holds_outcomes(self.outcomes):
+            values = self.near()[0]
+            return {"value": values, **self.chances_at(values)}
+        order = sort_key(self.outcomes).argsort()
+        names = [str(as_outcome(code)) for code in self.outcomes[order].tolist()]
+        places = np.arange(len(order), dtype=np.int64)
+        return {"value": names, **Distribution(places, self.weights[order]).chances_at(places)}
+
+    def chances_at(self, values: Ints) -> dict[str, Floats]:
+        """`exactly`, `at_least` and `at_most` for many numbers at once, possible or not."""
+        below, at, above = self.below_at_above(values)
+        near, (down, up) = self.near()[0], self.endless()
+        unlisted = (down & (values < near[0])) | (up & (values > near[-1]))
+        at[unlisted] = [self.exactly(value) for value in values[unlisted].tolist()]
         return {
-            "value": shown,
             "exactly": share(at, below + above),
             "at_least": share(at + above, below),
             "at_most": share(below + at, above),
         }
+
+    def likely_values(self) -> Ints:
+        """Its values, without the rarest at each end if there are many."""
+        values = self.near()[0]
+        if len(values) <= _SHOWN_ROWS and not any(self.endless()):
+            return values
+        return values[(values >= self.quantile(_RARE)) & (values <= self.quantile(1 - _RARE))]
 
     def text(self, digits: int = 2) -> str:
         """The printed form, with so many decimal places in each percentage."""
@@ -243,11 +256,8 @@ class Distribution:
                 [str(end).replace("_", " "), percent(chance, digits)] for end, chance in best_first
             ]
             return card(self.meaning, ["outcome", "exactly"], rows)
-        values = self.near()[0]
-        shown = values
-        if len(values) > _SHOWN_ROWS or any(self.endless()):
-            likely = values[(values >= self.quantile(5e-5)) & (values <= self.quantile(1 - 5e-5))]
-            shown = likely[:: math.ceil(len(likely) / _SHOWN_ROWS)]
+        likely = self.likely_values()
+        shown = likely[:: math.ceil(len(likely) / _SHOWN_ROWS)]
         chances = (self.exactly, self.at_least, self.at_most)
         rows = [
             [str(value), *(percent(chance(value), digits) for chance in chances)] for value in shown

@@ -8,8 +8,8 @@ from stealth_odds import limits
 from stealth_odds.analysis.results.columns import Column, Unit, as_column
 from stealth_odds.analysis.results.result import AnalysisResult, Kind, make_result
 from stealth_odds.checks.parameters import Parameter
-from stealth_odds.dice.distribution import Distribution, share
-from stealth_odds.dice.grouping import Floats, Ints
+from stealth_odds.dice.distribution import Distribution
+from stealth_odds.dice.grouping import Ints
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.notation.dialects import DIALECTS
 from stealth_odds.dice.roll_distribution import roll
@@ -44,11 +44,11 @@ def dice_result(spec: TableSpec) -> AnalysisResult:
     if not (found := distributions(spec)):
         raise InputError("It has no formula.", 'Give one, as in dice = ["2d6+1"].')
     values = {
-        text: _likely_values(each) if any(each.endless()) else each.outcomes
+        text: each.likely_values() if any(each.endless()) else each.outcomes
         for text, each in found.items()
     }
     _require_few_enough(sum(map(len, values.values())))
-    parts = [_chances_at(found[text], values[text]) for text in found]
+    parts = [found[text].chances_at(values[text]) for text in found]
     cells = {
         "dice": as_column([text for text in found for _ in values[text]]),
         "value": np.concatenate([*values.values()]),
@@ -71,12 +71,12 @@ def side_by_side(found: Mapping[str, Distribution], column: str) -> AnalysisResu
         column: The chance that the cells hold: "exactly", "at_least" or "at_most".
     """
     column = choose(column, _CHANCE_OF_ROLLING, "chance")
-    likely = [_likely_values(each) for each in found.values()]
+    likely = [each.likely_values() for each in found.values()]
     values = np.unique(np.concatenate([np.empty(0, np.int64), *likely]))
     _require_few_enough(len(values))
     # A formula can be a bare name, which must not take the place of the column of values.
     names = {text: "(value)" if text == "value" else text for text in found}
-    chances = {names[text]: _chances_at(each, values)[column] for text, each in found.items()}
+    chances = {names[text]: each.chances_at(values)[column] for text, each in found.items()}
     return make_result(
         Kind.OTHER,
         {"value": values, **chances},
@@ -106,26 +106,6 @@ def _numbers(spec: TableSpec) -> dict[str, int]:
     return {
         name: int(value) if isinstance(value, bool) else read_value(Parameter(name=name), value)
         for name, value in spec.set.items()
-    }
-
-
-def _likely_values(distribution: Distribution) -> Ints:
-    values = distribution.near()[0]
-    if len(values) <= 40 and not any(distribution.endless()):
-        return values
-    low, high = distribution.quantile(5e-5), distribution.quantile(1 - 5e-5)
-    return values[(values >= low) & (values <= high)]
-
-
-def _chances_at(distribution: Distribution, values: Ints) -> dict[str, Floats]:
-    below, at, above = distribution.below_at_above(values)
-    near, (down, up) = distribution.near()[0], distribution.endless()
-    in_a_tail = (down & (values < near[0])) | (up & (values > near[-1]))
-    at[in_a_tail] = [distribution.exactly(value) for value in values[in_a_tail].tolist()]
-    return {
-        "exactly": share(at, below + above),
-        "at_least": share(at + above, below),
-        "at_most": share(below + at, above),
     }
 
 

@@ -40,10 +40,10 @@ def test_it_has_the_games_tiers_and_words(name):
     assert (copy.title, copy.tiers) == (f"My {game.title}", game.tiers)
     for key in "point_name", "default_group", "default_sees":
         assert getattr(copy.check, key) == getattr(game.check, key)
-    wanted, found = (x.encounter("expert", "trained").odds().outcomes for x in (game, copy))
-    assert {x: found[x] for x in found if found[x]} == pytest.approx(
-        {x: wanted[x] for x in wanted if wanted[x]}, abs=1e-12
-    )
+    for match in ("master", "untrained"), ("untrained", "master"):
+        checks = (x.encounter(*match).replace(modifier=-2) for x in (game, copy))
+        wanted, found = (check.odds().outcomes.loc[lambda x: x > 0].to_dict() for check in checks)
+        assert found == pytest.approx(wanted, abs=1e-12)
 
 
 @each_game

@@ -3,14 +3,18 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
+from numpy.typing import NDArray
 
 from stealth_odds.analysis.results.read_frame import ESSENTIAL_COLUMNS
-from stealth_odds.analysis.results.result import Kind
+from stealth_odds.analysis.results.result import AnalysisResult, Kind
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.dice.distribution import Distribution
+from stealth_odds.dice.grouping import Floats
 from stealth_odds.display.charts.inputs import drawable, numbers, require_distinct_rows
+from stealth_odds.display.charts.line_drawing import draw_lines
 from stealth_odds.display.charts.titles import sentences
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SMALL, widest
@@ -26,6 +30,7 @@ _VIEWS = {
     "at_most": "Chance of rolling at most each value",
 }
 _TAIL = 5e-4  # a bar this short cannot be seen
+_MOST_LARGE_MARKERS = 40  # across a chart
 _USUAL, _FARTHEST = 1.96, 10.0  # in standard errors
 
 
@@ -36,7 +41,8 @@ def distribution(
     """Draws the chance of each value of a roll.
 
     Args:
-        data: A distribution or its table, or a check, for the sneak's roll.
+        data: A distribution or its table, or a check, for the sneak's roll. A study's table of
+            dice has a line for each formula.
         show: Which chance to draw: "exactly", "at_least" or "at_most".
         ax: The matplotlib Axes to draw on. By default, a new figure.
         title: A title in place of the chart's own.
@@ -51,10 +57,12 @@ def distribution(
     show = choose(show, _VIEWS, "view")
     data = data.distribution() if isinstance(data, Challenge) else data
     result = drawable(data, "distribution", [*ESSENTIAL_COLUMNS[Kind.DISTRIBUTION], show])
+    if "dice" in result.keys and result.varies("dice"):
+        return _line_for_each_formula(result, show, ax, title or _VIEWS[show])
     require_distinct_rows(result, [axis_of(result, "value")])
     result = result.with_frame(result.frame.sort_values("value"))
     weights = numbers(result, "exactly")
-    seen = np.minimum(weights.cumsum(), weights[::-1].cumsum()[::-1]) >= _TAIL * weights.sum()
+    seen = _within_sight(weights)
     values, chances = numbers(result, "value")[seen], numbers(result, show)[seen]
 
     canvas = Canvas(ax)
@@ -74,6 +82,36 @@ def distribution(
     mean = f"Mean {round(data.mean, 2) + 0:.2f}" if isinstance(data, Distribution) else ""
     about = sentences(result.summary, mean, "" if seen.all() else rare)
     return canvas.finish(title or _VIEWS[show], about)
+
+
+def _within_sight(weights: Floats) -> NDArray[np.bool_]:
+    """Which of a roll's values, lowest first, are not in a tail that is too thin to see."""
+    from_nearer_end = np.minimum(weights.cumsum(), weights[::-1].cumsum()[::-1])
+    return np.asarray(from_nearer_end >= _TAIL * weights.sum())
+
+
+def _line_for_each_formula(result: AnalysisResult, show: str, ax: Axes | None, title: str) -> Axes:
+    require_distinct_rows(result, [axis_of(result, "dice"), axis_of(result, "value")])
+    parts = []
+    for _, rows in result.frame.groupby("dice", sort=False):
+        rows = rows.sort_values("value")
+        seen = rows[_within_sight(rows["exactly"].to_numpy(float))]
+        # A row with no chance breaks the line, which must not pass over an impossible value.
+        before_a_gap = seen[seen["value"].diff(-1) < -1]
+        parts += [seen, before_a_gap.assign(value=before_a_gap["value"] + 1, **{show: np.nan})]
+    drawn = result.with_frame(pd.concat(parts))
+    chances, along = numbers(drawn, show, may_have_gaps=True), axis_of(drawn, "value")
+    formulas = axis_of(drawn, "dice")._replace(heading="", phrases=())
+
+    canvas = Canvas(ax)
+    canvas.y_scale(0, np.nanmax(chances), "", "%")
+    small = (
+        {"markersize": 3, "markeredgewidth": 0} if len(along.values) > _MOST_LARGE_MARKERS else {}
+    )
+    legend = draw_lines(canvas, chances, along, formulas, markevery=1, **small)
+    is_whole = np.isfinite(chances).sum() == result.row_count
+    about = sentences(result.subject, "" if is_whole else "The rarest values are not drawn")
+    return canvas.finish(title, about, legend)
 
 
 @suggests_keywords

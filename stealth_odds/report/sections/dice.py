@@ -1,6 +1,7 @@
 """The section on a study's tables of dice."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from stealth_odds.dice.distribution import Distribution
 from stealth_odds.display import charts
@@ -10,6 +11,7 @@ from stealth_odds.studies.dice_table import distributions, side_by_side
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import listing
 
+_MOST_VALUES_DRAWN = 5_000
 _TAIL = 0.1  # of the throws, left out at each end of a formula's usual range
 
 
@@ -20,14 +22,16 @@ def dice_section(tables: Sequence[StudyTable]) -> Section:
 
 def _subsection(table: StudyTable) -> Subsection:
     found = distributions(table.spec)
+    together = side_by_side(found, "exactly")
     return Subsection(
         table.name,
         table.title,
         table.result,
         _finding(found),
         about=table.result.summary,
-        chart=charts.distribution,
-        table_data=side_by_side(found, "exactly") if len(found) > 1 else None,
+        chart=charts.distribution if together.row_count <= _MOST_VALUES_DRAWN else None,
+        chart_data=replace(table.result, subject="", caveats=()),  # they stand just above it
+        table_data=together if len(found) > 1 else None,
         from_study=True,
     )
 
