@@ -97,7 +97,7 @@ def _prose(text: str) -> str:
     return inspect.cleandoc(text)  # Markdown would take text that is indented for code
 
 
-def _formulas(given: object) -> list[str]:
+def _formulas(given: object) -> Sequence[object]:
     texts = given if isinstance(given, list) else [given]
     if not all(isinstance(each, str) for each in texts):
         raise InputError(f'Expected formulas in quotes, like ["2d6", "d12"], not {brief(given)}.')

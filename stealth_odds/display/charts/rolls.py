@@ -105,9 +105,8 @@ def _line_for_each_formula(result: AnalysisResult, show: str, ax: Axes | None, t
 
     canvas = Canvas(ax)
     canvas.y_scale(0, np.nanmax(chances), "", "%")
-    small = (
-        {"markersize": 3, "markeredgewidth": 0} if len(along.values) > _MOST_LARGE_MARKERS else {}
-    )
+    is_crowded = len(along.values) > _MOST_LARGE_MARKERS
+    small: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0} if is_crowded else {}
     legend = draw_lines(canvas, chances, along, formulas, markevery=1, **small)
     is_whole = np.isfinite(chances).sum() == result.row_count
     about = sentences(result.subject, "" if is_whole else "The rarest values are not drawn")
