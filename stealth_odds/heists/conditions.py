@@ -33,36 +33,52 @@ def conditions_for(
         is_ordered: For each feature, whether its values must be a range.
     """
     left, found = wanted.copy(), list[Condition]()
+    by_feature, barred = features.T.copy(), features[~wanted].T.copy()
+    occurring = [np.unique(row).tolist() for row in by_feature]
     while left.any():
         seed = features[np.where(left, weights, -1).argmax()]
-        found.append(_widened(seed, features, ~wanted, is_ordered))
+        allowed = _widened(seed, barred, occurring, is_ordered)
+        fits = [_is_among(by_feature[feature], allowed[feature]) for feature in allowed]
+        found.append(Condition(allowed, np.all([np.ones_like(wanted), *fits], axis=0)))
         left &= ~found[-1].covers
-    for condition in found[::-1]:  # later ones may have made an earlier one needless
-        others = [each for each in found if each is not condition]
-        if others and np.any([each.covers for each in others], axis=0)[condition.covers].all():
-            found = others
+    times_covered = sum((each.covers for each in found), np.zeros(len(wanted), np.int64))
+    for place in reversed(range(len(found))):  # later ones may have made an earlier one needless
+        if (times_covered[found[place].covers] > 1).all():
+            times_covered -= found.pop(place).covers
     yield from found
 
 
-def _widened(seed: Ints, features: Ints, barred: Rows, is_ordered: Sequence[bool]) -> Condition:
-    fits = features == seed  # by situation and feature
+def _widened(
+    seed: Ints, barred: Ints, occurring: Sequence[list[int]], is_ordered: Sequence[bool]
+) -> dict[int, list[int]]:
+    """The values to allow, so as to let in all that it can but none of the `barred` situations.
 
-    def barred_values(feature: int) -> set[int]:
-        """The values that would let in a situation with other advice."""
-        otherwise_fits = np.delete(fits, feature, axis=1).all(axis=1)
-        return set(features[barred & otherwise_fits, feature].tolist())
+    Those go by feature and situation. One that no feature tells from the seed cannot be kept out.
+    """
+    kept_out = barred != seed[:, None]
+    reasons = kept_out.sum(axis=0, dtype=np.int8)  # how many features keep each one out
+
+    def kept_out_only_by(feature: int) -> Rows:
+        only: Rows = (reasons == 1) & kept_out[feature]
+        return only
 
     needed = []
     for feature in range(len(seed)):
-        if barred_values(feature):
+        if kept_out_only_by(feature).any():
             needed.append(feature)
         else:
-            fits[:, feature] = True
+            reasons -= kept_out[feature]
     allowed = {}
     for feature in needed:
-        own, excluded = int(seed[feature]), barred_values(feature)
-        values = [x for x in np.unique(features[:, feature]).tolist() if x not in excluded]
+        own, excluded = int(seed[feature]), {*barred[feature][kept_out_only_by(feature)].tolist()}
+        values = [x for x in occurring[feature] if x not in excluded]
         if is_ordered[feature]:
             values = [x for x in values if not any(min(x, own) < y < max(x, own) for y in excluded)]
-        allowed[feature], fits[:, feature] = values, np.isin(features[:, feature], values)
-    return Condition(allowed, fits.all(axis=1))
+        allowed[feature] = values
+        reasons -= kept_out[feature] & _is_among(barred[feature], values)
+    return allowed
+
+
+def _is_among(column: Ints, values: list[int]) -> Rows:
+    """`np.isin`, which is slow for so few values."""
+    return np.logical_or.reduce([column == value for value in values])

@@ -68,10 +68,6 @@ class Purse:
         totals: Ints = np.indices(self.shape, np.int64).sum(axis=0).ravel()
         return totals
 
-    def by_owner(self, balance: int) -> dict[str, int]:
-        """Each owner's points in a balance. It is empty if the points are shared."""
-        return {name: int(self.pool_of(name).split(np.array(balance))[0]) for name in self.owners}
-
     def balance_of(self, points: int | Mapping[str, int]) -> int:
         """The balance with these points, or with so many in each pool, as far as the purse goes."""
         wanted = self.price(points) if isinstance(points, Mapping) else [points] * len(self.most)

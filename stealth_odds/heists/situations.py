@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from stealth_odds.heists.advice import Advice
 from stealth_odds.heists.layout import START
 from stealth_odds.heists.solver import Solver
@@ -30,7 +32,7 @@ def features_at(solver: Solver, advice: Advice, things: Mapping[str, str]) -> It
     if len(purse.owners) > 1:
         yield Feature(lambda x: int(purse.totals[x.balance]), partial(_points, "", " in all"))
         for owner in sorted(purse.owners, key=lambda x: spelling(x) == spelling(advice.member)):
-            balances = [purse.by_owner(each)[owner] for each in range(purse.size)]
+            balances = purse.pool_of(owner).split(np.arange(purse.size))[0].tolist()
             yield Feature(partial(_own_points, balances), partial(_points, owner, ""))
     yield Feature(lambda x: x.state.loot, _loot)
     yield Feature(lambda x: x.state.progress, lambda *x: f"progress at {_range(*x)}")

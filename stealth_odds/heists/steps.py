@@ -120,7 +120,8 @@ class Steps:
     def _entering(self, place: int, state: State) -> State:
         if not self.stages[place].stage.has_check:
             return self._leaving(place, True, state.alert, state.things, state.loot)
-        return State(place, None, 0, state.alert, state.things, state.loot)
+        matter = self._things_that_matter[place] | self.stages[place].things
+        return State(place, None, 0, state.alert, state.things & matter, state.loot)
 
     def _leaving(self, place: int, passed: bool, alert: int, things: Things, loot: int) -> State:
         kept, gained, added = self._consequences[place, passed]

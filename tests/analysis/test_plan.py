@@ -2,10 +2,12 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import stealth_odds as so
 from stealth_odds.heists.advice import advise
+from stealth_odds.heists.conditions import conditions_for
 from stealth_odds.heists.plan_lines import Plan
 from tests.analysis.jobs import bribe_job, embassy_job, passing, vault_job
 
@@ -33,8 +35,8 @@ def holds(condition, piece, purse):
 
     for pattern, value in [
         *(
-            (rf"{name} having {NUMBER} points?", n)
-            for name, n in purse.by_owner(piece.balance).items()
+            (rf"{name} having {NUMBER} points?", purse.pool_of(name).split(piece.balance)[0])
+            for name in purse.owners
         ),
         (rf"{NUMBER} points?(?: in all)?", purse.totals[piece.balance]),
         (rf"progress at {NUMBER}", state.progress),
@@ -82,6 +84,24 @@ def test_the_whole_plan_gives_each_situation_its_own_advice_and_no_other(job):
     assert len(so.plan(job)) <= 5 < len(rows) < len(pieces)
     for piece in pieces:
         assert {x for _, when, x in rows if applies(when, piece, job, purse)} == {piece.what}
+
+
+def test_a_thing_that_only_another_way_asks_for_makes_no_second_situation():
+    stages = [
+        so.Stage("office", passing(0.5), on_pass={"gain": "key"}, next=["safe", "hall"]),
+        so.Stage("safe", passing(0.1), needs="key", next=[]),
+        so.Stage("hall", passing(0.7)),
+    ]
+    solution = so.Heist(stages, alarm=2, alert={"failure": 0}, points=2).resolve()
+    assert {state.things for state in solution.forecast.reached if state.stage == 2} == {
+        frozenset()
+    }
+
+
+def test_situations_that_no_words_tell_apart_each_get_their_line():
+    features, wanted = np.array([[0], [0], [1]]), np.array([True, False, False])
+    (found,) = conditions_for(wanted, features, np.ones(3), [True])
+    assert (found.allowed, found.covers.tolist()) == ({0: [0]}, [True, True, False])
 
 
 def test_weights_by_hand():
