@@ -19,6 +19,8 @@ _OTHERS = {
     "spends": "what points buy",
     "alert": "what raises the alert",
     "per_alert": "what each level of alert does",
+    "must_pass": "passes needed",
+    "cost": "cost to enter",
     "next": "way on",
     "start": "way in",
     "on_pass": "what a pass brings",

@@ -15,6 +15,7 @@ from stealth_odds.analysis.results.result import Kind
 from stealth_odds.baselines.blocks import first_rows
 from stealth_odds.baselines.drift import CellChange, Drift
 from stealth_odds.baselines.precision import as_number
+from stealth_odds.baselines.row_names import plain_row_names
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.text_table import Cell, Table
 from stealth_odds.words import percent, plural, points
@@ -57,14 +58,28 @@ def count_rows(moves: Sequence[RowMove]) -> int:
     return len({move.main.position for move in moves})
 
 
-def moves_table(moves: Sequence[RowMove], top: int) -> Table | None:
-    """The first `top` moves, or None if there are none."""
-    header = ["row", "column", "old", "new", "points"]
-    rows = [_cells(move.main) for move in moves[:top]]
+def moves_table(moves: Sequence[RowMove], top: int, difference: str = "points") -> Table | None:
+    """The first `top` moves, or None if there are none. `difference` heads how far each went."""
+    header = ["row", "column", "old", "new", difference]
+    rows = [[Cell(main.row), Cell(main.column), *figure_cells(main)] for main, _ in moves[:top]]
     if any(move.others for move in moves[:top]):
         header.append("also")
         rows = [[*row, Cell(move.also)] for row, move in zip(rows, moves, strict=False)]
+    if not any(move.main.row for move in moves):
+        header, rows = header[1:], [row[1:] for row in rows]
     return first_rows(header, rows, len(moves))
+
+
+def with_plain_rows(table: StudyTable, moves: Sequence[RowMove]) -> list[RowMove]:
+    """The moves, with their rows named as a reader of the table knows them."""
+    names = plain_row_names(table) if moves else []
+    return [RowMove(main._replace(row=names[main.position]), others) for main, others in moves]
+
+
+def figure_cells(change: CellChange) -> list[Cell]:
+    """A change's old value, its new one, and the points between them."""
+    moved = "" if change.points is None else points(change.points)
+    return [Cell(text, figure=True) for text in (*_old_and_new(change), moved)]
 
 
 def rounded(unit: Unit, text: str) -> str:
@@ -111,9 +126,3 @@ def _in_brief(change: CellChange) -> str:
         return f"{games_word(change.column)} {points(change.points)}"
     old, new = _old_and_new(change)
     return f"{games_word(change.column)} {old} to {new}"
-
-
-def _cells(change: CellChange) -> list[Cell]:
-    moved = "" if change.points is None else points(change.points)
-    figures = [Cell(text, figure=True) for text in (*_old_and_new(change), moved)]
-    return [Cell(change.row), Cell(change.column), *figures]

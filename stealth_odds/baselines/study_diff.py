@@ -1,45 +1,36 @@
 """How one draft of a study differs from another."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.baselines.baseline import Baseline, baseline_of
 from stealth_odds.baselines.blocks import ROWS_SHOWN, Block, Findings, first_rows
-from stealth_odds.baselines.changed_rules import changed_rules, own_settings, with_its_check
-from stealth_odds.baselines.drift import Drift, find_drift
-from stealth_odds.baselines.moves import count_rows, moves_of, moves_table, rounded
+from stealth_odds.baselines.changed_rules import changed_rules, own_settings
+from stealth_odds.baselines.drift import CellChange, Drift, find_drift
+from stealth_odds.baselines.edits_alone import MOST_EDITS, LoneEffect, effects_table, lone_edits
+from stealth_odds.baselines.moves import (
+    RowMove,
+    count_rows,
+    moves_of,
+    moves_table,
+    with_plain_rows,
+)
 from stealth_odds.baselines.precision import as_number
 from stealth_odds.baselines.renames import renamed, renamed_tables
+from stealth_odds.baselines.target_verdicts import verdicts
+from stealth_odds.errors import InputError
 from stealth_odds.studies.study import Study
 from stealth_odds.studies.table import StudyTable
-from stealth_odds.studies.targets import Target
-from stealth_odds.text_table import Cell
+from stealth_odds.studies.targets import read_targets
+from stealth_odds.text_table import Cell, Table
 from stealth_odds.words import listing, plural
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_NOT_FIXED = "(not set)"
-
-
-class TargetVerdict(NamedTuple):
-    """One design target in the two drafts. It is None in a draft that lacks it."""
-
-    table: str
-    column: str
-    old: Target | None
-    new: Target | None
-
-    @property
-    def verdict(self) -> str:
-        """One of won, lost, still met, still missed, added and removed."""
-        if self.old is None or self.new is None:
-            return "added" if self.old is None else "removed"
-        if self.old.passed == self.new.passed:
-            return "still met" if self.new.passed else "still missed"
-        return "won" if self.new.passed else "lost"
 
 
 class StudyDiff(Findings):
@@ -52,6 +43,7 @@ class StudyDiff(Findings):
         # Each table that has a new name, by its old one.
         self.renamed = renamed_tables(_only_in(old, new), _only_in(new, old))
         old_tables = {self.renamed.get(name, name): each for name, each in old.tables.items()}
+        self._old_tables = old_tables
         self.added = [name for name in new.tables if name not in old_tables]
         self.removed = [name for name in old_tables if name not in new.tables]
         self._renamed_systems = renamed(own_settings(old), own_settings(new))
@@ -65,16 +57,20 @@ class StudyDiff(Findings):
             name: moves_of(new.tables[name].as_recorded, drift)
             for name, drift in self.drifts.items()
         }
-        self._changed_rules = changed_rules(old, new, self._renamed_systems, self.drifts)
-        self._verdicts = _verdicts(old_tables, new.tables)
+        causes = {name: drift.causes for name, drift in drifts.items()}
+        self.changed_rules = changed_rules(old, new, self._renamed_systems, causes)
+        self._verdicts = verdicts(old_tables, new.tables)
         self.title = f"{new.title}: what changed"
         self.summary = f"From {names[0]} to {names[1]}: {', '.join(self._counts_in_words())}."
 
     @property
     def rules(self) -> "pd.DataFrame":
-        """A row for each setting that changed: `where`, `rule`, `old` and `new`."""
-        changes = self._changed_rules.items()
-        rows = [(", ".join(where), each.name, each.old, each.new) for each, where in changes]
+        """A row for each edit to the rules: `where`, `rule`, `old` and `new`."""
+        rows = []
+        for rule in self.changed_rules:
+            stages = f" ({', '.join(rule.stages)})" if len(rule.stages) > 1 else ""
+            name, _, old, new = rule.change
+            rows.append((", ".join(rule.places) + stages, name, old, new))
         return _frame(rows, ["where", "rule", "old", "new"], dtype=object)
 
     @property
@@ -100,43 +96,44 @@ class StudyDiff(Findings):
         rows = [(each.table, each.column, each.verdict) for each in self._verdicts]
         return _frame(rows, ["table", "column", "verdict"])
 
+    @property
+    def alone(self) -> "pd.DataFrame":
+        """Each edit's largest move in each table: `table`, `edit`, `row`, `column` and `points`."""
+        rows = [
+            (name, edit, *((move.row, move.column, move.points) if move else (None, None, 0.0)))
+            for name, effects in self.lone_effects.items()
+            for edit, move, _, is_possible in effects
+            if is_possible
+        ]
+        return _frame(rows, ["table", "edit", "row", "column", "points"])
+
     def _counts_in_words(self) -> Iterator[str]:
-        if self._changed_rules:
-            yield f"{plural(len(self._changed_rules), 'rule')} changed"
+        if self.changed_rules:
+            yield f"{plural(len(self.changed_rules), 'rule')} changed"
         if moved := sum(drift.failed for drift in self.drifts.values()):
             yield f"{moved} of {plural(len(self.drifts), 'table')} moved"
         tables = {"added": self.added, "removed": self.removed, "renamed": list(self.renamed)}
         for state, names in tables.items():
             if names:
                 yield f"{plural(len(names), 'table')} {state}"
-        verdicts = [each.verdict for each in self._verdicts]
+        found = [each.verdict for each in self._verdicts]
         for verdict in "won", "lost", "added", "removed", "still missed":
-            if verdict in verdicts:
-                yield f"{plural(verdicts.count(verdict), 'design target')} {verdict}"
+            if verdict in found:
+                yield f"{plural(found.count(verdict), 'design target')} {verdict}"
         if not moved:
             yield "no number moved"
 
     def overview(self) -> Iterator[Block]:
-        """The rules, the targets, and the tables and systems that came or went."""
-        if self._changed_rules:
-            rows = [
-                [each.name, each.old or _NOT_FIXED, each.new or _NOT_FIXED, listing(where)]
-                for each, where in self._changed_rules.items()
-            ]
-            yield _block("Rules changed", ["rule", "old", "new", "where"], rows)
-        notable = [
-            x for x in self._verdicts if x.verdict != "still met" or str(x.old) != str(x.new)
-        ]
-        if notable:
-            header = ["verdict", "table", "target", "old", "new"]
-            yield _block("Design targets", header, list(map(_verdict_row, notable)))
-        old = [self._renamed_systems.get(name, name) for name in self.old.systems]
+        """The targets, and the tables and systems that came or went."""
+        if notable := [str(each) for each in self._verdicts if each.is_notable]:
+            yield Block("Design targets", notable)
+        old = {self._renamed_systems.get(name, name): x for name, x in self.old.systems.items()}
         new = self.new.systems
         came_or_went = {
-            "Tables added": self.added,
-            "Tables removed": self.removed,
-            "Systems added": [name for name in new if name not in old],
-            "Systems removed": [name for name in old if name not in new],
+            "Tables added": [self.new.tables[name].title for name in self.added],
+            "Tables removed": [self.old.tables[name].title for name in self.removed],
+            "Systems added": [new[name].title for name in new if name not in old],
+            "Systems removed": [old[name].title for name in old if name not in new],
         }
         if sentences := [
             f"{what}: {listing(names)}." for what, names in came_or_went.items() if names
@@ -149,20 +146,74 @@ class StudyDiff(Findings):
         """Sentences on why one table moved, and on what in it could not be matched."""
         drift = self.drifts[name]
         sentences = []
-        if drift.causes:
-            table = self.new.tables[name]
-            rules = dict.fromkeys(with_its_check(table, each)[1].name for each in drift.causes)
-            sentences.append(f"Changed here: {listing(rules)}.")
+        here = [each for each in self.changed_rules if name in each.tables]
+        if labels := dict.fromkeys(each.label for each in here if not each.is_a_new_name):
+            sentences.append(f"Changed here: {'; '.join(labels)}.")
         elif drift.changes:
             sentences.append("No rule changed here, so some of the table's cases did.")
         return sentences + drift.mismatches("only in the new draft", "only in the old draft")
 
-    def blocks(self, top: int) -> Iterator[Block]:
+    def moves_table(self, name: str, top: int) -> Table | None:
+        """One table's `top` largest moves."""
+        table = self.new.tables[name].as_recorded
+
+        def headed(change: CellChange) -> CellChange:
+            return change._replace(column=table.result.heading(change.column))
+
+        moves = with_plain_rows(table, self.moves_by_table[name])
+        plain = [RowMove(headed(main), list(map(headed, others))) for main, others in moves]
+        return moves_table(plain, top, "change")
+
+    @cached_property
+    def lone_effects(self) -> dict[str, list[LoneEffect]]:
+        """For each table of odds that several edits reach, what each does alone, and then all."""
+        rules = [each for each in self.changed_rules if not each.is_a_new_name]
+        wanted = [
+            name
+            for name, drift in self.drifts.items()
+            if self.new.tables[name].result.kind.is_odds and not drift.fault
+            if sum(name in rule.tables for rule in rules) > 1
+        ]
+        if not wanted or len(rules) > MOST_EDITS:
+            return {}
+        edits, effects = list(lone_edits(self.old, self.new, self.changed_rules)), {}
+        for name in wanted:
+            here = [x for x in edits if any(name in rule.tables for rule in x.rules)]
+            if len(here) > 1:
+                found = [self._effect(name, "; ".join(map(str, x.rules)), x.study) for x in here]
+                found.sort(key=lambda each: -each.move.size if each.move else 0)
+                effects[name] = [*found, self._effect(name, "all together", self.new)]
+        return effects
+
+    def _effect(self, name: str, edit: str, draft: Study | None) -> LoneEffect:
+        old, new = self._old_tables[name], self.new.tables[name]
+        table = draft and (draft.tables.get(name) or draft.tables.get(old.name))
+        with suppress(InputError):  # as when a roll is too large without another edit
+            if table:
+                drift = _drift(old.as_recorded, table.as_recorded, self.new.systems)
+                moves = with_plain_rows(table.as_recorded, moves_of(table.as_recorded, drift))
+                met = [each.passed for each in read_targets(new.spec.expect, table.result)]
+                return LoneEffect(edit, moves[0].main if moves else None, all(met) if met else None)
+        return LoneEffect(edit, is_possible=False)
+
+    def blocks(self, top: int = ROWS_SHOWN) -> Iterator[Block]:
+        if self.changed_rules:
+            rows = [
+                [Cell(text) for text in (each.label, *each.values, each.where)]
+                for each in self.changed_rules
+            ]
+            table = first_rows(["rule", "old", "new", "where"], rows, len(rows))
+            yield Block("Rules changed", [], table)
         yield from self.overview()
         for name, moves in self.moves_by_table.items():
+            table = self.new.tables[name]
             if self.drifts[name].failed:
-                state = f"{plural(count_rows(moves), 'row')} changed" if moves else "changed"
-                yield Block(f"{name}: {state}", self.explain(name), moves_table(moves, top))
+                has_rows = moves and table.result.row_count > 1
+                state = f"{plural(count_rows(moves), 'row')} changed" if has_rows else "changed"
+                heading = f"{table.title}: {state}"
+                yield Block(heading, self.explain(name), self.moves_table(name, top))
+            if alone := effects_table(self.lone_effects.get(name, [])):
+                yield Block(f"{table.title}: each edit alone", [], alone)
 
     def __repr__(self) -> str:
         return self.text()
@@ -180,15 +231,6 @@ def _frame(rows: Sequence[object], columns: list[str], dtype: type | None = None
     import pandas as pd
 
     return pd.DataFrame(list(rows), columns=columns, dtype=dtype)
-
-
-def _verdicts(*drafts: Mapping[str, StudyTable]) -> list[TargetVerdict]:
-    """Every design target in the old draft's tables or the new one's."""
-    old, new = (
-        {(name, each.column): each for name, table in tables.items() for each in table.targets}
-        for tables in drafts
-    )
-    return [TargetVerdict(*key, old.get(key), new.get(key)) for key in new | old]
 
 
 def _only_in(study: Study, other: Study) -> dict[str, Baseline]:
@@ -214,24 +256,3 @@ def _value(unit: Unit, text: str) -> float | str | None:
     if unit not in (Unit.CHANCE, Unit.AVERAGE, Unit.GAIN) and not unit.is_points:
         return text
     return None if text == "none" else as_number(text)
-
-
-def _block(heading: str, header: list[str], rows: list[list[str]]) -> Block:
-    return Block(heading, [], first_rows(header, [list(map(Cell, row)) for row in rows], len(rows)))
-
-
-def _verdict_row(each: TargetVerdict) -> list[str]:
-    ranges = dict.fromkeys(str(target) for target in (each.new, each.old) if target is not None)
-    return [each.verdict, each.table, ", was ".join(ranges), _state(each.old), _state(each.new)]
-
-
-def _state(target: Target | None) -> str:
-    if target is None:
-        return "no target"
-    if target.passed:
-        return "met"
-    if len(target.values) == 1 and (value := target.values[0]) is not None:
-        unit = Unit.CHANCE if target.is_chance else Unit.NUMBER
-        return f"missed, at {rounded(unit, str(float(value)))}"
-    missed = f"missed on {len(target.missed):,} of {plural(len(target.values), 'row')}"
-    return target.why_untested or missed

@@ -170,7 +170,8 @@ def diff(
 ) -> None:
     """Compare two drafts of a study.
 
-    Says which rules changed, what moved and by how much, and which targets were won or lost.
+    Says which rules changed, what moved, what each edit does alone, and which targets were won
+    or lost.
 
     \b
     Examples:
@@ -182,6 +183,7 @@ def diff(
 
     with user_code(load):
         found = compare_drafts(old, new, output)
+        text = found.markdown(top) if format == TextFormat.markdown else found.text(top)
     if output is not None:
         say(f"Wrote {page_path(output)}.", error=True)
-    say(found.markdown(top) if format == TextFormat.markdown else found.text(top))
+    say(text)

@@ -26,8 +26,9 @@ def diff(old: Draft, new: Draft, output: str | PathLike[str] | None = None) -> S
             for `index.html`. Only an unedited page from an earlier comparison is ever replaced.
 
     Returns:
-        The comparison, which prints as text. Its `rules`, `moves` and `targets` are DataFrames,
-        `added`, `removed` and `renamed` have tables' names, and `markdown()` suits a pull request.
+        The comparison, which prints as text. Its `rules`, `moves`, `alone` and `targets` are
+        DataFrames, `added`, `removed` and `renamed` have tables' names, and `markdown()` suits a
+        pull request.
 
     Example:
         >>> from pathlib import Path

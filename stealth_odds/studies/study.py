@@ -43,6 +43,8 @@ class Study(Mapping[str, "pd.DataFrame"]):
         tiers: The ratings that the study gives to tiers, by system.
         presentation: The prose, digits and sections that its `[report]` chooses.
         heists: Its heists by name. Each is also a table of one row, under the same name.
+        text: What its file said.
+        path: Its file.
 
     Example:
         >>> from pathlib import Path
@@ -58,6 +60,8 @@ class Study(Mapping[str, "pd.DataFrame"]):
     tiers: Mapping[str, Any]
     presentation: ReportSpec = field(default_factory=ReportSpec)
     heists: Mapping[str, Heist] = field(default_factory=dict)
+    text: str = ""
+    path: Path = Path("study.toml")
 
     # A Mapping would compare its DataFrames with ==, which has no single answer.
     __eq__, __hash__ = object.__eq__, object.__hash__
@@ -135,4 +139,4 @@ def parse_study(text: str, path: Path = Path("study.toml")) -> Study:
     tables = {table.name: read_table(table, catalog, path) for table in spec.all_tables}
     own = {entry.name: catalog.systems[entry.name] for entry in spec.systems}
     heists = {name: cast(Heist, heist) for name, heist in catalog.heists.items()}
-    return Study(spec.title or path.stem, tables, own, spec.tiers, spec.report, heists)
+    return Study(spec.title or path.stem, tables, own, spec.tiers, spec.report, heists, text, path)

@@ -43,7 +43,8 @@ def test_a_changed_rule_its_moves_and_a_lost_target():
     assert moves.loc["games", "points"] == pytest.approx(-100 / 6)
     assert moves.loc["job", "points"] == pytest.approx(100 * (15**2 - 21**2) / 36**2)
     assert found.targets["verdict"].tolist() == ["lost", "lost"]
-    assert "lost docks hidden from 50% to 90% met missed on 1 of 2 rows" in words(found)
+    assert "Lost: docks, hidden from 50% to 90%." in words(found)
+    assert "It is now missed, at 41.67% for a sneak rated 1." in words(found)
     assert compare(OBSERVER, DRAFT).targets["verdict"].tolist() == ["won"]
 
 
@@ -65,15 +66,15 @@ def test_a_change_in_degrees_alone_is_one_row_in_diff_and_in_verify():
     assert found.moves["column"].tolist() == ["exceptional"] * 2
     so.verify("old.toml", update=True)
     Path("old.toml").write_text(easier)
-    for text in found.text(), run_verify("old.toml").text():
+    for text, row in (found.text(), "a sneak rated 1"), (run_verify("old.toml").text(), "skill=1"):
         assert "docks: 2 rows changed" in text
-        assert "skill=1 exceptional 8.33% 16.67% +8.33" in words(text)
+        assert f"{row} exceptional 8.33% 16.67% +8.33" in words(text)
         assert "success" not in text
 
 
 def test_a_degree_that_moves_with_hidden_shares_its_row():
     found = compare(DRAFT, OBSERVER.replace("margin = 4", "margin = 3"))
-    assert "skill=1 hidden 58.33% 41.67% -16.67 exceptional +8.33" in words(found)
+    assert "rated 1 hidden 58.33% 41.67% -16.67 exceptional +8.33" in words(found)
     assert len(found.moves) == 2
 
 
@@ -114,7 +115,7 @@ def test_each_draft_has_its_own_system_and_its_own_cases():
 def test_the_installed_command_prints_markdown_and_writes_a_page():
     compare(DRAFT, OBSERVER)
     markdown = installed("diff old.toml new.toml --format markdown -o out")
-    assert "| skill=1 | hidden | 58.33% | 41.67% | -16.67 |" in markdown
+    assert "| a sneak rated 1 | hidden | 58.33% | 41.67% | -16.67 |" in markdown
     assert "data:image/svg+xml" in Path("out/index.html").read_text()
     assert "Cannot read gone.toml" in installed("diff old.toml gone.toml", 2)
 

@@ -64,8 +64,6 @@ def test_a_renamed_parameter_has_its_new_default_named():
     assert compare(before, after).rules.to_numpy().tolist() == [
         ["the system alleys", "sneak", "2d6+skill+cover", "2d6+skill+shade"],
         ["the system alleys", "parameters", "{cover = 0}", "{shade = 2}"],
-        ["the system alleys", "shade", None, "2"],
-        ["the system alleys", "cover", "0", None],
     ]
     text = verify_after(before, after).text()
     assert "system parameters changed from {cover = 0} to {shade = 2}" in text
@@ -160,8 +158,8 @@ def generated(rng):
         ((*system, "parameters", own), 2, own),
         ((*system, "tiers", tier), 2, tier),
         ((*system, "conditions"), {"fog": {"modifier": 2}}, "conditions.fog"),
-        ((*job, "crew", lead), 1, f"{first}.{lead}.skill"),
-        ((*job, "set"), {own: 1}, f"{first}.{own}"),
+        ((*job, "crew", lead), 1, f"{lead}.skill"),
+        ((*job, "set"), {own: 1}, own),
         ((*stage, "crew"), [lead], f"{second}.party"),
         (("tables", 1, "set"), {"game": {own: 1}}, f"game.{own}"),
         (("tables", 1, "set"), {"wod": {"alert": False}}, "wod.alert"),
@@ -185,5 +183,6 @@ def test_any_single_edit_to_a_generated_study_is_named(seed):
     study, edits = generated(rng)
     for path, value, name in rng.sample(edits, 12):
         found = compare(text_of(study), text_of(edited(study, path, value)))
-        assert name in found.rules["rule"].tolist(), (path, value)
+        usual = ["conditions.poor", "conditions.good"]  # a game's own conditions replace these
+        assert [x for x in found.rules["rule"] if x not in usual] == [name], (path, value)
         assert "No rule changed here" not in found.text(), (path, value)

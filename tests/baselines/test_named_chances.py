@@ -33,9 +33,9 @@ def test_a_noisier_game_with_no_strong_hits():
     assert not result.passed
     for text in words(found), words(result.text()):
         assert "the-docks: 4 rows changed" in text
-        assert "skill=0 mark: noisy 16.67% 58.33% +41.67" in text
+        assert "0 mark: noisy 16.67% 58.33% +41.67" in text
         # Against 8, a skill of 3 has a margin of 2 or 3 on a 7 or an 8: 11 throws.
-        assert "skill=3 outcome: strong hit 30.56% 0% -30.56" in text
+        assert "3 outcome: strong hit 30.56% 0% -30.56" in text
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_a_new_name_alone_is_one_change_and_moves_nothing(what, old, new):
     [
         ("quay", "pier", ("observers = 1 }", "observers = 2 }"), ["pier.observers", "1", "2"]),
         ("office", "safe", ("must_pass = 1", "must_pass = 2"), ["safe.must_pass", "1", "2"]),
-        ("Osk", "Bo", ("Bo = 0", "Bo = 1"), ["quay.Bo.skill", "0", "1"]),
+        ("Osk", "Bo", ("Bo = 0", "Bo = 1"), ["Bo.skill", "0", "1"]),
         ("alleys", "lanes", ("7+observer", "8+observer"), ["observer", "7+observer", "8+observer"]),
         ("warehouse", "depot", ("alarm = 2", "alarm = 3"), ["alarm", "2", "3"]),
         ("the-docks", "harbour", ("[1, 0]", "[2, 0]"), ["observers", "1, 0", "2, 0"]),
@@ -69,7 +69,7 @@ def test_a_renamed_mark_or_outcome_is_still_compared():
     assert verify_after(GAME + DOCKS, after + DOCKS).passed
     found = compare(GAME + DOCKS, after.replace("natural <= 4", "natural <= 7") + DOCKS)
     assert ["outcome name", "weak hit", "near miss"] in rules(found)
-    assert "skill=0 mark: loud 16.67% 58.33% +41.67" in words(found)
+    assert "rated 0 mark: loud 16.67% 58.33% +41.67" in words(found)
 
 
 def test_a_renamed_table_keeps_its_target_and_fails_verify_until_an_update():

@@ -105,7 +105,8 @@ COMMANDS = [
 
 def test_commands_print_the_same_answers_without_the_heavy_libraries(run):
     Path("old.toml").write_text(STUDY)
-    Path("new.toml").write_text(STUDY.replace('ties = "observer"', 'ties = "sneak"'))
+    new = STUDY.replace('"observer"', '"sneak"').replace("2d6 + skill", "2d6 + skill + 1")
+    Path("new.toml").write_text(new)
     run("verify old.toml --update", 1)
     run("verify new.toml --update")
     light = subprocess.run(

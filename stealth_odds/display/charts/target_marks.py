@@ -11,7 +11,8 @@ from stealth_odds.display.drawing.layout import Legend
 from stealth_odds.display.palette import INK, LOSS
 from stealth_odds.display.tables.labels import missed_rows, target_in_words
 
-BAND: dict[str, Any] = {"facecolor": ("#2e8b57", 0.22), "edgecolor": "none"}
+BAND_COLOUR = "#2e8b5738"  # see-through, so that it suits light and dark paper
+BAND: dict[str, Any] = {"facecolor": BAND_COLOUR, "edgecolor": "none"}
 
 _RING: dict[str, Any] = {
     "marker": "o",

@@ -10,15 +10,17 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from stealth_odds.analysis.evaluation.named_chances import MARK, games_word, is_named_chance
-from stealth_odds.analysis.results.case_list import LABEL
 from stealth_odds.analysis.results.columns import Unit
-from stealth_odds.baselines.moves import RowMove, count_rows, moves_table
+from stealth_odds.baselines.drift import CellChange
+from stealth_odds.baselines.edits_alone import LoneEffect, effects_table
+from stealth_odds.baselines.moves import RowMove, count_rows
 from stealth_odds.baselines.precision import as_number
+from stealth_odds.baselines.row_names import plain_row_names
 from stealth_odds.baselines.study_diff import StudyDiff
+from stealth_odds.display.charts.target_marks import BAND_COLOUR
 from stealth_odds.display.charts.titles import chance_title
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.palette import GAIN, GRID, MUTED, PAPER
-from stealth_odds.display.tables.labels import label
 from stealth_odds.files.access import write_stamped
 from stealth_odds.report.formats.page_charts import PageChart, page_chart
 from stealth_odds.report.formats.templates import fill_template
@@ -28,7 +30,6 @@ from stealth_odds.words import capital, percent, plural, points
 
 _MOST_ROWS_DRAWN = 20
 _MOST_ROWS_SHOWN = 100
-_TARGET_COLOUR = "#dcecd5"
 _OLD: dict[str, Any] = {
     "marker": "o",
     "linestyle": "",
@@ -39,54 +40,62 @@ _OLD: dict[str, Any] = {
 _NEW: dict[str, Any] = {"marker": "o", "linestyle": "", "color": GAIN, "markersize": 7}
 
 
+class _Figure(NamedTuple):
+    """Some moves as charts, if they can be drawn, and as a table."""
+
+    charts: list[PageChart]
+    table: Table | None
+
+
 class _Article(NamedTuple):
     """What the page says of one table."""
 
     title: str
     sentences: list[str]
-    charts: list[PageChart]
-    table: Table | None
+    moves: _Figure
+    alone: _Figure  # what each edit does without the others
 
 
 def write_page(found: StudyDiff, path: Path) -> None:
     """Writes the page. It replaces only an unedited page of ours."""
-    articles = [_article(found, name) for name, drift in found.drifts.items() if drift.failed]
+    moved = [name for name, x in found.drifts.items() if x.failed or name in found.lone_effects]
+    articles = [_article(found, name) for name in moved]
     write_stamped(path, fill_template("diff.html", found=found, articles=articles))
 
 
 def _article(found: StudyDiff, name: str) -> _Article:
-    table = found.new.tables[name].as_recorded
-    moves = _in_plain_words(table, found.moves_by_table[name])
-    columns = dict.fromkeys(move.main.column for move in moves if _can_be_drawn(move))
-    charts = [page_chart(column, partial(_before_and_after, table, moves)) for column in columns]
+    table, effects = found.new.tables[name].as_recorded, found.lone_effects.get(name, [])
+    names = plain_row_names(table)
+    moves = [
+        move._replace(main=move.main._replace(row=names[move.main.position] or table.title))
+        for move in found.moves_by_table[name]
+    ]
+    alone = _Figure(_charts_of_edits(table, effects), effects_table(effects))
+    is_drawn_below = alone.charts and table.result.row_count == 1
+    columns = dict.fromkeys(x.main.column for x in moves if _can_be_drawn(x.main))
+    charts = [
+        page_chart([x.main for x in moves if x.main.column == column], partial(_moves, table))
+        for column in ([] if is_drawn_below else columns)
+    ]
+    finding = _finding(table, moves) or (["The edits cancel out."] if effects else [])
     return _Article(
         table.title,
-        [*_finding(table, moves), *found.explain(name)],
-        charts,
-        moves_table(moves, _MOST_ROWS_SHOWN),
+        [*finding, *found.explain(name)],
+        _Figure(charts, found.moves_table(name, _MOST_ROWS_SHOWN)),
+        alone,
     )
 
 
-def _in_plain_words(table: StudyTable, moves: Sequence[RowMove]) -> list[RowMove]:
-    """The moves, with each row named only by what tells it from the others, as in "skill 3"."""
-    result = table.result
-    cells = {key: result.values(key) for key in table.keys}
-    telling = [key for key, values in cells.items() if len(set(map(str, values))) > 1]
-
-    def part(key: str, position: int) -> str:
-        text = label(result, key, cells[key][position])
-        is_a_name = key in (LABEL, result.system_column) or not result.kind.is_odds
-        speaks_for_itself = is_a_name and isinstance(cells[key][position], str)
-        return text if speaks_for_itself else f"{result.heading(key)} {text}"
-
-    return [
-        move._replace(
-            main=move.main._replace(
-                row=", ".join(part(key, move.main.position) for key in telling) or table.title
-            )
-        )
-        for move in moves
+def _charts_of_edits(table: StudyTable, effects: Sequence[LoneEffect]) -> list[PageChart]:
+    """One chart with a row for each edit that moves anything, if they all move the same chance."""
+    changes = [
+        move._replace(row=f"{edit}, for {move.row}" if move.row else edit, position=position)
+        for position, (edit, move, *_) in enumerate(effects)
+        if move
     ]
+    if len({each.column for each in changes}) != 1 or not all(map(_can_be_drawn, changes)):
+        return []
+    return [page_chart(changes, partial(_moves, table, what="with each edit alone"))]
 
 
 def _chance_of(column: str) -> str:
@@ -97,47 +106,49 @@ def _chance_of(column: str) -> str:
     )
 
 
-def _can_be_drawn(move: RowMove) -> bool:
-    return move.main.unit is Unit.CHANCE and move.main.points is not None
+def _can_be_drawn(change: CellChange) -> bool:
+    return change.unit is Unit.CHANCE and change.points is not None
 
 
 def _finding(table: StudyTable, moves: Sequence[RowMove]) -> list[str]:
     if not moves:
         return []
-    sentence = f"{count_rows(moves):,} of {plural(len(table.result.frame), 'row')} changed."
-    largest = next((move.main for move in moves if _can_be_drawn(move)), None)
+    sentence = f"{count_rows(moves):,} of {plural(table.result.row_count, 'row')} changed."
+    largest = next((move.main for move in moves if _can_be_drawn(move.main)), None)
     if largest is None:
         return [sentence]
     old, new = (percent(as_number(text), 1) for text in (largest.old, largest.new))
     what = _chance_of(largest.column)
-    if len(table.result.frame) == 1:
+    if table.result.row_count == 1:
         return [f"The {what} goes from {old} to {new}."]
     return [
         f"{sentence} The largest move is for {largest.row}: the {what} goes from {old} to {new}."
     ]
 
 
-def _before_and_after(table: StudyTable, moves: Sequence[RowMove], column: str, ax: Axes) -> Axes:
+def _moves(
+    table: StudyTable, moves: Sequence[CellChange], ax: Axes, what: str = "before and after"
+) -> Axes:
     """The largest moves in one column, from the old chance to the new, over the target's range."""
-    changes = [move.main for move in moves if move.main.column == column and _can_be_drawn(move)]
+    changes, column = list(filter(_can_be_drawn, moves)), moves[0].column
     drawn = sorted(changes[:_MOST_ROWS_DRAWN], key=lambda change: change.position)
     old = [as_number(change.old) for change in drawn]
     new = [as_number(change.new) for change in drawn]
     canvas, rows, title = Canvas(ax), range(len(drawn)), capital(_chance_of(column))
     canvas.rows([change.row for change in drawn])
     moved = [100 * (after - before) for before, after in zip(old, new, strict=True)]
-    canvas.beside([points(each, 1) for each in moved], "points")
+    canvas.beside([points(each, 1) for each in moved], "change")
     canvas.x_scale(-0.03, 1.03, title, "%")
     ax.grid(True, axis="x", color=GRID)
     ax.hlines(rows, old, new, color=MUTED, linewidth=1.2, zorder=2)
     legend: list[tuple[Artist, str]] = []
-    for values, style, name in (old, _OLD, "old draft"), (new, _NEW, "new draft"):
+    for values, style, name in (old, _OLD, "before"), (new, _NEW, "after"):
         (dots,) = ax.plot(values, rows, zorder=3, scaley=False, scalex=False, **style)
         legend.append((dots, name))
     if target := next((each for each in table.targets if each.column == column), None):
         starts, lengths = [target.low] * len(rows), [target.high - target.low] * len(rows)
-        canvas.bars(rows, starts, lengths, _TARGET_COLOUR, zorder=1)
-        legend.append((Patch(color=_TARGET_COLOUR), "design target"))
+        canvas.bars(rows, starts, lengths, BAND_COLOUR, zorder=1)
+        legend.append((Patch(facecolor=BAND_COLOUR), "design target"))
     is_cut_short = len(changes) > len(drawn)
     note = f"The {len(drawn)} largest of {len(changes):,} moves" if is_cut_short else ""
-    return canvas.finish(f"{title}, before and after", note, legend)
+    return canvas.finish(f"{title}, {what}", note, legend)
