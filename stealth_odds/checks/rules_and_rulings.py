@@ -20,8 +20,8 @@ def rule(help: str = "", default: Any = REQUIRED, **options: Any) -> Any:
         default: Its value when none is given. Without one, it is required.
         **options: What it may be and what it stands for: `low`, `high`, `step`, `steps`,
             `playable`, `role`, `lower_is_better`, `instead_of`, `prices`, `choices`, `words`,
-            `fewest`, `most`, `repeats`, `per_observer`, `signless` and `shared`. And how people
-            read it: a `label` for headings, a `phrase` for sentences, as in
+            `fewest`, `most`, `repeats`, `per_observer`, `signless`, `shared` and `variant`. And
+            how people read it: a `label` for headings, a `phrase` for sentences, as in
             "{} noisy floorboard(s)", and `value_labels`.
 
     Returns:
@@ -82,7 +82,7 @@ def convention(help: str, default: Any, **options: Any) -> Any:
 def _declaration(standing: Standing, help: str, default: Any, given: dict[str, Any]) -> Parameter:
     known = (
         "role low high playable step steps lower_is_better instead_of prices choices or_number "
-        "words fewest most repeats per_observer signless shared label phrase value_labels"
+        "words fewest most repeats per_observer signless shared variant label phrase value_labels"
     )
     options = {choose(name, known.split(), "option of a parameter"): given[name] for name in given}
     if options.get("role") is not None:

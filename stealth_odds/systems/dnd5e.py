@@ -119,6 +119,7 @@ class Stealth(so.Opposed, name="dnd5e.stealth", title="Sneaking"):
         "In 2024, hiding also needs a 15, an observer who rolls wins a tie, and Inspiration "
         "rerolls a d20.",
         2014,
+        variant=True,
         label="edition",
         phrase="the {} rules",
         shared=True,

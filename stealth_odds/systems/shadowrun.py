@@ -106,6 +106,7 @@ class Sneak(so.Opposed, name="shadowrun.sneak", title="Sneaking"):
     method: Literal["house", "open"] = rule(
         "The house rule, or the book's open test, where the highest die sets the target.",
         "house",
+        variant=True,
         label="rule",
         phrase="{}",
         value_labels={"house": "the house rule", "open": "the open test"},

@@ -133,7 +133,9 @@ class Sneak(_Stealth, so.Opposed, name="wod.sneak", title="Sneaking"):
         label="alert guards",
         shared=True,
     )
-    ties: so.Ties = rule("Who wins on equal successes above 0.", "observer", shared=True)
+    ties: so.Ties = rule(
+        "Who wins on equal successes above 0.", "observer", shared=True, variant=True
+    )
     both_fail: Literal["hidden", "noticed"] = ruling(
         "What happens when nobody rolls a success. The game catches a failed sneak only on an "
         "observer's success.",

@@ -244,3 +244,9 @@ def test_threads_and_a_dask_cluster_give_the_same_table():
 def test_a_pair_of_rules_comes_before_one_circumstance():
     table = so.tune(GOALS)
     assert table.loc[0, ["group", "ties", "changes"]].tolist() == ["half", "observer", 2]
+
+
+def test_a_variant_of_the_rules_is_no_circumstance():
+    table = so.tune({"g": (so.wod.Sneak(skill=5, observers=5), 0.48, 0.75)}, most_changes=1)
+    assert table.loc[0, "ties"] == "sneak"
+    assert table["modifier"].max() > 0
