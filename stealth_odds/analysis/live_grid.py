@@ -6,6 +6,7 @@ here it is a row with no odds, which says why.
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -34,6 +35,7 @@ from stealth_odds.analysis.results.result import AnalysisResult, Kind, joined, m
 from stealth_odds.analysis.sweep import sweep, sweep_summary
 from stealth_odds.analysis.varying.axes import axis_columns, read_axis, sweep_axes
 from stealth_odds.analysis.varying.fixed_values import hold_fixed
+from stealth_odds.analysis.varying.heist_controls import Target, heist_controls
 from stealth_odds.analysis.varying.playable_axes import GUARD_COUNTS, playable_axes, playable_tiers
 from stealth_odds.analysis.varying.selection import crew_note, middle
 from stealth_odds.checks.account import Account
@@ -60,13 +62,22 @@ class LiveGrid(NamedTuple):
     result: AnalysisResult
     start: Mapping[str, Any]
     in_force: Account
+    heist: Challenge | None = None  # if so, `in_force` has it whole, with what the controls change
+    left_out: Sequence[str] = ()  # what matters to a heist too, but has no control
 
 
-def check_grid(check: Challenge, given: Mapping[str, Any]) -> LiveGrid:
-    """A check, a scene or a heist over some axes. If none varies, over playable ones."""
+def check_grid(
+    check: Challenge, given: Mapping[str, Any], target: Target | None = None
+) -> LiveGrid:
+    """A check, a scene or a heist over some axes. If none varies, over playable ones.
+
+    A heist's then reach the `target` for its chance of getting away, if they can.
+    """
     axes: dict[str, Any] = sweep_axes(check, given)
     if settings := {name: axes.pop(name)[0] for name in list(axes) if len(axes[name]) == 1}:
         check = hold_fixed(check.replace(**settings), settings, axes)
+    if check.stage_checks:
+        return _heist_grid(check, axes, target)
     guards = ""
     if not axes:
         axes = playable_axes(check)
@@ -102,6 +113,13 @@ def comparison_grid(systems: Any, given: Mapping[str, Any]) -> LiveGrid:
     axes["observers"] = [(tier,) * count for tier in axes["observers"] for count in GUARD_COUNTS]
     result = _with_guard_count(_compare_with_gaps(games, axes, named=False), "observers")
     return LiveGrid(result, start | {GUARD_COUNT: 1}, in_force)
+
+
+def _heist_grid(heist: Challenge, given: Axes, target: Target | None) -> LiveGrid:
+    axes, left_out = (given, []) if given else heist_controls(heist, target)
+    start = {name: _as_on_axis(heist, name, values) for name, values in axes.items()}
+    result = replace(_sweep_with_gaps(heist, axes), wanted={"hidden": target} if target else {})
+    return LiveGrid(result, start, heist.settings_in_force(), heist, left_out)
 
 
 def _require_within_limit(axes: Axes) -> None:

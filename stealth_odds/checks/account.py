@@ -3,20 +3,28 @@
 `Challenge.settings_in_force` gives one. Baselines record it, and pages show its `labelled_list`.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from stealth_odds.checks.crew import Crew
 from stealth_odds.checks.parameters import Parameter, total_price
-from stealth_odds.words import capital, listing, named, plural, spaced, typed
+from stealth_odds.words import capital, plural, spaced, typed
 
 PARAMETER = "parameter"
-# The topics that a labelled list opens with. What most stages share under these is said once.
-GAME, CREW, ALERT, POINTS = _SHARED_TOPICS = "Game", "Crew", "Alert", "Points"
-SETTINGS, MAP = "Settings", "Map"
+# The topics that a labelled list opens with.
+_FIRST_TOPICS = "Game", "Crew", "Alert", "Points", "Things", "Play", "Map", "At every roll"
+GAME, CREW, ALERT, POINTS, THINGS, PLAY, MAP, EVERY_ROLL = _FIRST_TOPICS
+SETTINGS = "Settings"
 
 _TOPICS_BY_STANDING = {"rule": SETTINGS, "ruling": "Rulings", "convention": "Conventions"}
+
+
+class Rules(NamedTuple):
+    """How a game is rolled."""
+
+    game: str = ""
+    sentences: Sequence[str] = ()
 
 
 class Setting(NamedTuple):
@@ -31,6 +39,8 @@ class Setting(NamedTuple):
     words: str = ""  # the value in a phrase: "2 guards rated 5 and 4"
     topic: str = ""  # what it is listed under. With none, it goes without saying
     stage: str = ""  # the stage of a heist that it belongs to
+    told: str = ""  # what is listed in place of `words`: a phrase, or sentences with full stops
+    rules: Rules = Rules()  # of the game that it chooses
 
 
 class SettingKey(NamedTuple):
@@ -88,23 +98,32 @@ def as_typed(value: Any) -> str:
     return typed(list(map(as_typed, value)) if isinstance(value, list | tuple) else value)
 
 
-def labelled_list(account: Account) -> list[tuple[str, str]]:
-    """An account for a reader: a label and a sentence for each topic, and then for each stage."""
-    stages = list(dict.fromkeys(each.stage for each in account.values() if each.stage))
-    listed = [each for each in account.values() if each.topic]
-    counts = Counter((each.topic, each.words) for each in listed if each.stage)
-    lines: dict[str, list[str]] = {topic: [] for topic in _SHARED_TOPICS}
-    for each in listed:
-        label, words = each.topic, each.words
-        if each.stage and label in _SHARED_TOPICS and counts[label, words] > len(stages) / 2:
-            alike = {other.stage for other in listed if other.words == words}
-            if others := [named(stage) for stage in stages if stage not in alike]:
-                words += f", except at {listing(others)}"
-        elif each.stage:
-            label = f"At {named(each.stage)}"
-        lines.setdefault(label, []).append(words)
-    return [
-        (label, f"{capital('; '.join(dict.fromkeys(phrases)))}.")
-        for label, phrases in lines.items()
-        if phrases
-    ]
+def labelled_list(account: Account, *, rules: bool = True) -> list[tuple[str, str]]:
+    """An account for a reader: a label and a paragraph for each topic, and then for each stage.
+
+    `rules` can be turned off on a page that says elsewhere how its games are rolled.
+    """
+    lines: dict[str, list[str]] = {topic: [] for topic in _FIRST_TOPICS}
+    for each in account.values():
+        if each.topic:
+            lines.setdefault(each.topic, []).append(each.told or each.words)
+    listed = [(label, _paragraph(parts)) for label, parts in lines.items()]
+    listed[1:1] = rules_listed(account.values()) if rules else []
+    return [(label, text) for label, text in listed if text]
+
+
+def rules_listed(settings: Iterable[Setting]) -> list[tuple[str, str]]:
+    """A label and a paragraph on how each game is rolled."""
+    games: dict[str, list[str]] = {}
+    for game, sentences in (each.rules for each in settings if each.rules.sentences):
+        games.setdefault(game, []).extend(sentences)
+    return [(f"Rules of {game}", _paragraph(sentences)) for game, sentences in games.items()]
+
+
+def _paragraph(parts: Iterable[str]) -> str:
+    """Each part once. Phrases that follow one another share a sentence."""
+    runs = groupby(filter(None, dict.fromkeys(parts)), key=lambda part: part.endswith("."))
+    return " ".join(
+        " ".join(run) if are_sentences else f"{capital('; '.join(run))}."
+        for are_sentences, run in runs
+    )

@@ -14,6 +14,7 @@ from stealth_odds.checks.account import (
     GAME,
     Account,
     Named,
+    Rules,
     Setting,
     keyed,
     parameter_setting,
@@ -230,9 +231,12 @@ class Challenge(HasParameters):
 
     def _named_settings(self, varied: Collection[str]) -> Named:
         base, parameters = self.base_check, self.parameters
-        goal = base.goal_in_words(varied)
+        # A value that is given in place of another is listed, so the goal need not repeat it.
+        listed = [name for name in base.changes if base.declared[name].instead_of]
+        goal = base.goal_in_words([*varied, *listed])
         game = f"{self.title} ({goal})" if goal else self.title
-        yield "check", Setting(base.name, "table", words=game, topic=GAME)
+        rules = base.rules_in_words(apart_from=[*varied, *base.changes])
+        yield "check", Setting(base.name, "table", words=game, topic=GAME, rules=rules)
         yield from base.declared_settings()
         for name, value in self.values.items():
             if name in varied or (parameters[name].member and Role.PARTY in varied):
@@ -245,6 +249,15 @@ class Challenge(HasParameters):
             yield name, each
 
     # In words.
+
+    @classmethod
+    def rules_in_words(cls, apart_from: Collection[str] = ()) -> Rules:
+        """Its notes that state the rule, and the default of each ruling but those named."""
+        sentences = [note.text for note in cls.notes if note.standing == "rule"]
+        rulings = [x for x in cls.declared.values() if x.standing == "ruling"]
+        if usual := [x.describe(x.default) for x in rulings if x.name not in apart_from]:
+            sentences.append(f"It is played with {listing(usual)}.")
+        return Rules(cls.game_title or cls._title, sentences)
 
     @classmethod
     def short_title(cls) -> str:

@@ -10,7 +10,7 @@ from stealth_odds.checks.homebrew.as_written import as_written, rules_stated
 from stealth_odds.checks.homebrew.keys import OwnParameter
 from stealth_odds.checks.homebrew.wording import TIE_WORDS
 from stealth_odds.checks.parameters import Parameter, Role
-from stealth_odds.checks.spends import Bonus, Boost, throws_all_again
+from stealth_odds.checks.spend_effects import effect_in_words
 from stealth_odds.checks.system import System
 from stealth_odds.words import capital, listing, quoted, spaced
 
@@ -76,28 +76,15 @@ def _spends(system: System) -> Iterator[tuple[str, str]]:
     tier = system.ladder[0]
     check = system.encounter(tier, tier).base_check
     for spend in check.own_spends():
-        effect = ""
-        if isinstance(spend, Boost):
-            changes = (_change(check.parameter(name), by) for name, by in spend.changes.items())
-            effect = f"Before the roll, {listing(changes)}. "
-        elif isinstance(spend, Bonus):
-            effect = f"After the roll, add {spend.amount} to it. "
-        elif throws_all_again(spend):
-            kept = "better" if spend.keeps_better else "new"
-            effect = f"Throw all the dice again, and the {kept} throw stands. "
-        yield f"In a heist, {quoted(spend)}", f"{effect}It costs {spend.terms(check.point_name)}."
-
-
-def _change(parameter: Parameter, change: object) -> str:
-    if parameter.kind is not int:
-        return f"play with {parameter.describe(change)}"
-    return f"move {parameter.wording.noun} by {change:+}" + " in size" * parameter.wording.is_a_die
+        effect, terms = capital(effect_in_words(spend, check)), spend.terms(check.point_name)
+        yield f"In a heist, {quoted(spend)}", f"{effect}. It costs {terms}."
 
 
 def _settings(system: System) -> Named:
     """Only the tiers that differ from those of the known game are listed."""
     check, known = system.check, CATALOG.systems.get(system.name, system)
-    yield from check.declared_settings()
+    rules = check.rules_in_words(apart_from=system.settings)
+    yield from ((name, each._replace(rules=rules)) for name, each in check.declared_settings())
     for name, parameter in check.declared.items():
         if not set_by_tiers(parameter):
             value = system.settings.get(name, parameter.default)

@@ -1,5 +1,6 @@
 """The command that writes a live page."""
 
+from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,11 +10,13 @@ from typer import Argument, Option
 from stealth_odds.cli.options import Load, StudyFile, assignments, known_games
 from stealth_odds.cli.terminal import say
 from stealth_odds.errors import InputError
-from stealth_odds.words import capital, choose, spelling
+from stealth_odds.words import choose, spelling
 
 if TYPE_CHECKING:
+    from stealth_odds.checks.catalog import Catalog
     from stealth_odds.checks.challenge import Challenge
     from stealth_odds.studies.check_builder import ChallengeBuilder
+    from stealth_odds.studies.table import StudyTable
 
 _MOST_TRIES = 1_000  # at a setting that the rules allow, for the page to open on
 
@@ -38,7 +41,9 @@ def share(
         Path, Option("--output", "-o", metavar="FILE", help="The page to write.")
     ] = Path("odds.html"),
     title: Annotated[str, Option(metavar="TEXT", help="The page's heading.")] = "",
-    digits: Annotated[int, Option(metavar="N", help="Decimal places of the percentages.")] = 2,
+    digits: Annotated[
+        int | None, Option(metavar="N", help="Decimal places. By default the study's, or 2.")
+    ] = None,
     study: StudyFile = None,
     load: Load = None,
 ) -> None:
@@ -86,7 +91,8 @@ def share(
                 refuse_unclear_party(builder, fixed, varied)
                 axes = builder.read_axes(varied)
                 shared = _opening_check(builder, builder.read(fixed), axes)
-            title = title or capital(builder.heist_name)
+            if study is not None and builder.heist_name:
+                shared = replace(_own_table(study, catalog, builder.heist_name), base=shared)
         say(str(write_page(shared, output, title=title, digits=digits, **axes)))
 
 
@@ -97,6 +103,16 @@ def _is_table(study: Path, name: str, checks: list[str]) -> bool:
 
     tables = [table.name for table in read_spec(read_text(study)).all_tables]
     return choose(name, [*tables, "compare", *checks], "table, heist or check") in tables
+
+
+def _own_table(study: Path, catalog: "Catalog", heist: str) -> "StudyTable":
+    """The table that has a heist's title, prose and target. The study's others are not read."""
+    from stealth_odds.files.access import read_text
+    from stealth_odds.studies.spec import read_spec
+    from stealth_odds.studies.table_builder import read_table
+
+    (spec,) = (each for each in read_spec(read_text(study)).heists if each.name == heist)
+    return read_table(spec.table, catalog, study)
 
 
 def _opening_check(

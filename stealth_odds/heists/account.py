@@ -1,45 +1,85 @@
-"""A heist's account of what is in force. Any field of `Stage` is in it, worded here or not."""
+"""A heist's account of what is in force. Any field of `Stage` is in it, worded or not.
 
+Its `labelled_list` describes the heist to somebody who has nothing else to go by.
+"""
+
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from stealth_odds.checks.account import (
     ALERT,
+    CREW,
+    EVERY_ROLL,
+    GAME,
     MAP,
+    PLAY,
     POINTS,
-    SETTINGS,
+    THINGS,
     Named,
     Setting,
     parameter_setting,
     plain_setting,
 )
+from stealth_odds.checks.crew import Crew
+from stealth_odds.checks.roles import Role
 from stealth_odds.checks.spend_tables import spend_as_table
 from stealth_odds.checks.spends import Bonus, Boost, Reroll
+from stealth_odds.heists import heist_words
 from stealth_odds.heists.consequence import Consequence
-from stealth_odds.heists.effects import USUAL_PROGRESS
 from stealth_odds.heists.heist_parameters import HeistParameters
 from stealth_odds.heists.layout import START, Layout
 from stealth_odds.heists.stage import STAGE_KEYS, Stage
 from stealth_odds.heists.stage_rules import StageRules, rollers_of
+from stealth_odds.heists.stage_words import group_in_words, stage_in_words
 from stealth_odds.heists.twist import Twist
-from stealth_odds.words import listing, named, plural, spaced, typed
+from stealth_odds.words import capital, listing, named, plural, typed
 
-_AWAY = "the crew is away"
+_SAID_ONCE = GAME, CREW, ALERT, POINTS, THINGS  # topics under which most stages' setting is listed
+_NOT_EVERYWHERE = "group", "sees", "progress"  # a stage that does not list one is no exception
+
+_OfAStage = dict[str, Setting]  # by name
 
 
 def heist_settings(
     heist: HeistParameters, stages: Sequence[StageRules], layout: Layout, varied: Collection[str]
 ) -> Named:
     """Its own settings, and each stage's with the stage's name and a dot before them."""
+    names = [stage.name for stage in heist.stages]
+    may_spend = bool(heist.total_points) or any(x.rpartition(".")[2] == "points" for x in varied)
+    by_stage: dict[str, _OfAStage] = {}
+    for place, (stage, rules) in enumerate(zip(names, stages, strict=True)):
+        here = {x.removeprefix(f"{stage}.") for x in varied if x not in heist.own_parameters}
+        here -= rules.stage.held
+        by_stage[stage] = found = _stage_settings(rules, names, layout, place, here, may_spend)
+        if rules.stage.sees is None and (heist.sees or "sees" in varied):
+            found["sees"] = found["sees"]._replace(topic="")  # it is the heist's own ruling
+    crew = _name_the_crew(stages, by_stage, varied, may_spend)
+    yield "check", Setting(heist.name, "table", topic=CREW, told=crew)
+    yield from _own_settings(heist, stages, layout, varied, may_spend)
+    rolled = [stage.name for stage in heist.stages if stage.has_check]
+    for stage, settings in by_stage.items():
+        for name, each in settings.items():
+            rivals = {x: by_stage[x].get(name) for x in rolled}
+            yield f"{stage}.{name}", _under_its_label(stage, name, each, rivals)
+
+
+def _own_settings(
+    heist: HeistParameters,
+    stages: Sequence[StageRules],
+    layout: Layout,
+    varied: Collection[str],
+    may_spend: bool,
+) -> Named:
+    """A table may vary any parameter, so what is always to be said goes with the design's keys."""
     names, design = [stage.name for stage in heist.stages], heist.design
-    ways = {place: [names[each] for each in way] for place, way in layout.after_pass.items()}
-    start = f"{plural(len(names), 'stage')}, from {listing(map(named, ways[START]), 'or')}"
-    yield "check", Setting(heist.name, "table")
-    yield "stages", Setting(typed(names), "rule", data=design.pop("stages"), words=start, topic=MAP)
-    always = {
-        "alarm": (ALERT, f"an alarm that catches the crew when the alert reaches {heist.alarm}"),
-        "points": (POINTS, heist.setting_in_words("points")),
-    }
+    start = listing((named(names[each]) for each in layout.after_pass[START]), "or")
+    words = f"{plural(len(names), 'stage')}, from {start}"
+    told = heist_words.the_map(heist, words)
+    yield (
+        "stages",
+        Setting(typed(names), "rule", False, design.pop("stages"), words, MAP, told=told),
+    )
     own = heist.own_parameters
     by_member = any(own[name].member for name in own if name in varied)
     for name, parameter in own.items():
@@ -49,23 +89,43 @@ def heist_settings(
         ):
             continue
         each = parameter_setting(parameter, heist.value_of(name), heist.point_name)
-        topic, words = always.get(name, (each.topic, each.words))
-        yield name, each._replace(topic=topic, words=words)
+        if name == "points":
+            words, told = heist.setting_in_words(name), heist_words.the_points(heist)
+            each = each._replace(topic=POINTS, words=words, told=told)
+        elif parameter.member:
+            each = each._replace(topic=POINTS)
+        elif name == "starts_with" and each.data:
+            told = f"The crew starts with {listing(map(named, each.data))}."
+            each = each._replace(topic=THINGS, told=told)
+        elif name in ("alarm", "spending", "routing", "stake"):
+            each = each._replace(topic="")  # it is told with the alert or the play
+        yield name, each
+    always = {
+        "alert": (ALERT, heist_words.the_alarm(heist, varied)),
+        "start": (PLAY, heist_words.the_play(heist, stages, layout, varied, may_spend)),
+    }
     for name, value in design.items():
+        topic, told = always.get(name, ("", ""))  # the rest are told with the stages
         each = _design_setting(name, value, "rule", default=value in (None, {}))
-        yield name, each._replace(topic="")  # it is worded with the map, or at each stage
-    for place, (stage, rules) in enumerate(zip(names, stages, strict=True)):
-        here = {name.removeprefix(f"{stage}.") for name in varied if name not in own}
-        for name, each in _stage_settings(rules, ways[place], here - rules.stage.held):
-            yield f"{stage}.{name}", each._replace(stage=stage)
+        yield name, each._replace(topic=topic, told=told)
 
 
-def _stage_settings(rules: StageRules, onward: Sequence[str], varied: Collection[str]) -> Named:
-    """Its check's settings and its own. `onward` names the stages that it leads to."""
+def _stage_settings(
+    rules: StageRules,
+    names: Sequence[str],
+    layout: Layout,
+    place: int,
+    varied: Collection[str],
+    may_spend: bool,
+) -> _OfAStage:
+    """Its check's settings and its own."""
     stage, plain = rules.stage, Stage(rules.stage.name, rules.stage.check)
-    for key, each in stage.check.settings_in_force(varied).items():
-        yield key.name, each._replace(standing="stage") if key.kind == "table" else each
-    worded = _in_words(rules, onward, varied)
+    found = _check_settings(rules, varied)
+    after_pass, after_failure = (
+        None if (ways := exits.get(place)) is None else [names[each] for each in ways]
+        for exits in (layout.after_pass, layout.after_failure)
+    )
+    worded = stage_in_words(rules, after_pass or [], after_failure, varied, may_spend)
     for name in sorted(STAGE_KEYS, key=lambda name: name == "next"):
         # Where the check has a parameter called `cost`, say, that is what a table varies.
         if name not in varied or name in stage.check.parameters:
@@ -73,7 +133,98 @@ def _stage_settings(rules: StageRules, onward: Sequence[str], varied: Collection
             default = value == getattr(plain, name)
             each = _design_setting(name, _as_table(value, varied), "stage", default=default)
             topic, words = worded.get(name, (None, each.words))
-            yield name, each._replace(topic=each.topic if topic is None else topic, words=words)
+            found[name] = each._replace(topic=each.topic if topic is None else topic, words=words)
+    return found
+
+
+def _check_settings(rules: StageRules, varied: Collection[str]) -> _OfAStage:
+    check, base = rules.stage.check, rules.stage.check.base_check
+    found = {
+        key.name: each._replace(standing="stage") if key.kind == "table" else each
+        for key, each in check.settings_in_force(varied).items()
+    }
+    if not rules.stage.has_check:
+        return {"check": found["check"]._replace(topic=MAP)}
+    # Each stage lists its guards, so the game is told in words that hold for any.
+    guards = base.declared_as(Role.OBSERVERS)
+    goal = base.goal_in_words(
+        [*varied, *([base.parameter_in_use(guards.name).name] if guards else [])]
+    )
+    found["check"] = found["check"]._replace(told=f"{check.title} ({goal})" if goal else "")
+    if (sneak := base.declared_as(Role.SNEAK)) and sneak.name in found:
+        found[sneak.name] = found[sneak.name]._replace(topic=CREW)
+    if "group" in found and len(check.member_checks) > 1:
+        group = found["group"]
+        found["group"] = group._replace(topic=CREW, told=group_in_words(group.data))
+    return found
+
+
+def _name_the_crew(
+    stages: Sequence[StageRules],
+    by_stage: dict[str, _OfAStage],
+    varied: Collection[str],
+    may_spend: bool,
+) -> str:
+    """Sentences on the whole crew. Each stage's settings are left to say only how it differs."""
+    crews: dict[str, dict[str, str]] = {}  # by stage, each member in words
+    for stage in (each.stage for each in stages):
+        party, declared = stage.check.value_of(Role.PARTY), stage.check.base_check.declared
+        if isinstance(party, Crew) and "party" in by_stage[stage.name]:
+            party = party.without([x.removeprefix(f"{stage.name}.") for x in varied])
+            crews[stage.name] = {x: str(Crew({x: party[x]}, declared)) for x in party}
+    usual: dict[str, str] = {}
+    for name in (name for members in crews.values() for name in members):
+        counts = Counter(members[name] for members in crews.values() if name in members)
+        usual[name] = counts.most_common(1)[0][0]
+    sentences = [f"A crew of {listing(usual.values())}."] if usual else []
+    for stage, settings in by_stage.items() if usual else ():
+        for name, each in settings.items():
+            if each.topic == CREW and name != "group":
+                settings[name] = each._replace(topic=MAP, told=_who_rolls(crews.get(stage), usual))
+                if list(crews.get(stage, {}).items()) == list(usual.items()):
+                    settings[name] = each._replace(topic="")
+    if len(usual) > 1:
+        sentences.append("Each of them rolls at a stage, unless it says who does.")
+    if may_spend and any(len(rollers_of(x.stage.check)) > 1 and x.has_spends for x in stages):
+        sentences.append(
+            "Members throw one at a time, in the order named, and each has finished spending "
+            "before the next throws."
+        )
+    return " ".join(sentences)
+
+
+def _who_rolls(members: Mapping[str, str] | None, usual: Mapping[str, str]) -> str:
+    if members is None:
+        return ""
+    who = listing(name if words == usual[name] else words for name, words in members.items())
+    verb = "rolls" if len(members) == 1 else "roll"
+    return f"{'only' if len(members) < len(usual) else 'here'} {who} {verb}"
+
+
+def _under_its_label(
+    stage: str, name: str, setting: Setting, rivals: Mapping[str, Setting | None]
+) -> Setting:
+    """What most stages share is said once. `rivals` has the setting at each stage with a check."""
+    setting = setting._replace(stage=stage)
+    if not setting.topic:
+        return setting
+    text = setting.told or setting.words
+    said = {
+        x: (each.told or each.words) if each and each.topic else "" for x, each in rivals.items()
+    }
+    if name in _NOT_EVERYWHERE:
+        said = {x: words for x, words in said.items() if words}
+    others = [named(x) for x in said if said[x] != text]
+    if setting.topic in _SAID_ONCE and len(others) < len(said) / 2:
+        if others:
+            text = (
+                f"except at {listing(others)}, {text}"
+                if setting.topic != GAME
+                else f"{text}, except at {listing(others)}"
+            )
+        return setting._replace(told=f"{capital(text)}.")
+    is_everywhere = setting.topic != MAP and len(said) > 1 and not others
+    return setting._replace(topic=EVERY_ROLL if is_everywhere else f"At {named(stage)}")
 
 
 def _design_setting(name: str, value: Any, standing: str, *, default: bool) -> Setting:
@@ -92,69 +243,3 @@ def _as_table(value: Any, varied: Collection[str]) -> Any:
     if isinstance(value, tuple):
         return tuple(_as_table(each, varied) for each in value)
     return value.as_table() if isinstance(value, Consequence) else value
-
-
-def _change_in_words(stage: Stage, name: str, change: object) -> str:
-    """A number that is added to one of a check's parameters, or a switch that is set."""
-    parameter = stage.check.parameter(name)
-    return (
-        parameter.describe(change) if isinstance(change, bool) else f"{parameter.label} {change:+g}"
-    )
-
-
-def _in_words(
-    rules: StageRules, onward: Sequence[str], varied: Collection[str]
-) -> dict[str, tuple[str | None, str]]:
-    """By key, a topic and a phrase for what is in force. Under None, it is listed only if set."""
-    stage, point = rules.stage, rules.stage.check.base_check.point_name
-    alert = [f"{add:+} for {spaced(result)}" for result, add in rules.alert.items() if add]
-    changes = [_change_in_words(stage, *each) for each in rules.per_alert.items()]
-    spends = dict.fromkeys(
-        f"{spend} ({spend.terms(point)})"
-        for member in rollers_of(stage.check).values()
-        for spend in rules.spends_of(member)
-    )
-    passes = f"retries until {plural(stage.must_pass, 'roll has', 'rolls have')} passed"
-    seen = "the result" if rules.sees == "result" else "only its own roll"
-    if counts_by_degree := bool(stage.must_pass) and rules.progress != USUAL_PROGRESS:
-        passes = f"retries until progress reaches {stage.must_pass}"
-    progress = [f"{add:+} for {spaced(result)}" for result, add in rules.progress.items() if add]
-    holding = [
-        f"holding {thing}: {listing(_change_in_words(stage, *each) for each in own.items())}"
-        for thing, own in rules.holding.items()
-    ]
-    twists = [_twist_in_words(each, stage, varied) for each in stage.twists]
-    worded: dict[str, tuple[str | None, str]] = {
-        "needs": (None, f"to enter, the crew needs: {listing(stage.needs)}"),
-        "on_pass": (None, f"on a pass: {_consequence_in_words(stage.on_pass)}"),
-        "on_fail": (None, f"on a failure: {_consequence_in_words(stage.on_fail)}"),
-        "twists": (None, "; ".join(twists)),
-        "progress": (SETTINGS if counts_by_degree else "", f"progress {listing(progress)}"),
-        "holding": (SETTINGS if holding else "", "; ".join(holding)),
-        "must_pass": (None, passes if stage.must_pass else "no retries"),
-        "cost": (None, f"{plural(stage.cost, point)} to enter"),
-        "alert": (ALERT, f"alert {listing(alert) or 'never rises'}"),
-        "per_alert": (ALERT if changes else "", f"{listing(changes)} for each level of alert"),
-        "spends": (POINTS, f"a sneak can {listing(spends, 'or')}" if spends else "nothing to buy"),
-        "sees": (None, f"a crew that sees {seen} before spending"),
-        "next": (MAP, f"then {listing(map(named, onward), 'or') or _AWAY}"),
-    }
-    if not stage.has_check:
-        worded |= {"alert": ("", ""), "spends": ("", "")}
-    return worded
-
-
-def _consequence_in_words(follows: Consequence) -> str:
-    parts = [f"gain {listing(follows.gain)}"] * bool(follows.gain)
-    parts += [f"lose {listing(follows.lose)}"] * bool(follows.lose)
-    parts += [f"{follows.loot:+,} loot"] * bool(follows.loot)
-    if follows.next is not None:
-        parts.append(f"on to {listing(map(named, follows.next), 'or')}" if follows.next else _AWAY)
-    return ", ".join(parts)
-
-
-def _twist_in_words(twist: Twist, stage: Stage, varied: Collection[str]) -> str:
-    changed = twist.applied_to(stage.check)
-    effect = listing(changed.parameter(x).describe(changed.value_of(x)) for x in twist.set)
-    chance = "" if twist.parameter.name in varied else f" on {100 * twist.chance:.10g}% of rolls"
-    return f"\u201c{twist.name}\u201d{chance}, with {effect or 'no roll'}"

@@ -71,16 +71,17 @@ def test_every_argument_of_a_heist_is_in_the_account(name):
 def test_what_most_stages_share_is_said_once():
     lines = dict(labelled_list(parse_study(MUSEUM).heists["museum"].settings_in_force()))
     assert lines["Game"] == "Hiding in Fate 3, except at “roof”."
-    assert lines["Crew"].endswith("face (rated 3) and muscle (rated 2), except at “vault”.")
+    assert "face (rated 3) and muscle (rated 2). Each of them rolls" in lines["Crew"]
     assert lines["At “fence”"] == "A guard rated 0; then “yard” or “roof”."
     assert lines["At “roof”"].startswith("Skulking in Fate 3; ")
-    assert lines["At “vault”"].startswith("A crew of rogue (rated 4); a guard rated 3; retries")
+    assert lines["At “vault”"].startswith("Only rogue rolls; a guard rated 3; the crew rolls until")
 
 
 def test_what_varies_is_left_out():
     scene = so.Scene(HIDE, {"Ada": 4, "Bo": 1}, legs=2)
     assert labelled_list(scene.settings_in_force(["Ada.skill", "legs"])) == [
         ("Game", "Hiding in Fate 3."),
+        ("Rules of Fate 3", "It is played with 4dF as the dice and ties going to the guard."),
         ("Crew", "A crew of Ada and Bo (rated 1)."),
         ("Settings", "A guard rated 2."),
     ]

@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from stealth_odds.analysis.varying.heist_numbers import NEAR
 from stealth_odds.analysis.varying.lookup import (
-    find_number,
-    find_variable,
     number_with,
     numbers,
     variables,
@@ -20,27 +17,22 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.crew import Crew
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.system import NORMAL, System
-from stealth_odds.errors import InputError
 
 GUARD_COUNTS = (1, 2, 3)
 
 _MOST_AXES = 6
-_MOST_CELLS, _MOST_HEISTS = 6_000, 400  # so that a page takes seconds to work out
+_MOST_CELLS = 6_000  # so that a page takes seconds to work out
 _MOST_RATINGS = 21  # on one slider: those nearest to the check's own
-_MOST_THINGS = 3  # that can each be given or taken away at the start
 
 Axes = dict[str, list[Any]]
 
 
 def playable_axes(check: Challenge) -> Axes:
-    """Axes around a check as it stands: as many of the most telling as are quick to work out."""
+    """Axes around a check or a scene: as many of the most telling as are quick to work out."""
     axes: Axes = {}
-    candidates, most_cells = (
-        (_of_heist, _MOST_HEISTS) if check.stage_checks else (_of_check, _MOST_CELLS)
-    )
-    for name, values in candidates(check):
+    for name, values in _of_check(check):
         cells = math.prod(map(len, [*axes.values(), values]))
-        fits = len(axes) < _MOST_AXES and cells <= most_cells
+        fits = len(axes) < _MOST_AXES and cells <= _MOST_CELLS
         if fits and len(values) > 1:
             axes.setdefault(name, values)
     return axes
@@ -93,28 +85,6 @@ def _of_check(check: Challenge) -> Iterator[tuple[str, list[Any]]]:
             yield _playable(variable, NEAR, 2 * NEAR + 1)
         elif not parameter.many and variable.present in parameter.options:
             yield parameter.name, parameter.options
-
-
-def _of_heist(heist: Challenge) -> Iterator[tuple[str, list[Any]]]:
-    """The points, the alarm, the spending, the things held, and then ratings and the rest."""
-    found = numbers(heist)
-    if heist.highest_useful("points"):
-        # Members' own points are one number only while they are all alike.
-        own = [name for name, each in found.items() if each.parameter.plain_name == "points"]
-        yield from ((name, found[name].around(1)) for name in ({"points"} & {*own} or own))
-    alarm = found["alarm"]
-    useful = min(max(alarm.now + 1, NEAR), max(heist.highest_useful("alarm"), alarm.now))
-    yield "alarm", [at for at in alarm.around(1) if at <= useful]
-    if heist.highest_useful("points"):
-        yield "spending", heist.parameter("spending").options
-    held = find_variable(heist, "starts_with")
-    if steps := [step.position for step in held.neighbours()]:
-        yield held.name, [list(held.present), *steps[:_MOST_THINGS]]
-    first_stage, *_ = heist.stage_checks.values()
-    if sneak := first_stage.parameter_with(Role.SNEAK):
-        with suppress(InputError):  # the rating differs from stage to stage
-            yield _playable(find_number(heist, sneak.name), 1, 3)
-    yield from (_playable(x, 1, 3) for x in found.values() if x.scale.role is Role.OBSERVERS)
 
 
 def _playable(number: Number, steps: int, most: int) -> tuple[str, list[Any]]:

@@ -20,12 +20,18 @@ from stealth_odds.display.charts.titles import chance_title, sentences
 from stealth_odds.display.palette import DEGREE_COLOURS, MOST_LINES, system_styles
 from stealth_odds.display.tables.axes import Axis, axes_of, count_combinations, made_up_axis
 from stealth_odds.display.tables.cells import CONVENTION, CONVENTION_NOTE, chance_text, column_cells
-from stealth_odds.display.tables.labels import sampling_note
+from stealth_odds.display.tables.labels import missed_rows, sampling_note, target_in_words
 from stealth_odds.errors import InputError
 from stealth_odds.words import capital, listing, typed
 
 _MOST_CELLS_PER_ROW = 4  # in a sparser grid, most settings of the controls would show nothing
 _NOT_IN_TABLE = "This combination is not in the table."
+_ENDINGS = {  # what a heist's degrees mean
+    "exceptional": "Away, every roll exceptional",
+    "success": "Away otherwise",
+    "failure": "Caught by a failure",
+    "dramatic_failure": "Caught by a dramatic failure",
+}
 
 
 def lookup(result: AnalysisResult, digits: int, start: Mapping[str, Any]) -> dict[str, Any]:
@@ -55,9 +61,11 @@ def lookup(result: AnalysisResult, digits: int, start: Mapping[str, Any]) -> dic
 
     texts, chances, figures = _figures(result, [headline, *degrees], digits)
     notes, note_of_row = _notes(result, varying, [headline, *degrees], answered, digits)
-    sampling = sampling_note(result)
+    sampling, is_a_heist = sampling_note(result), "rolls" in result.means
     return {
-        "title": chance_title(headline),
+        "title": "Chance of getting away"
+        if is_a_heist and headline == "hidden"
+        else chance_title(headline),
         "about": sentences(fixed, f"~ {sampling}, so not exact" if sampling else ""),
         "axes": [_control(axis, start) for axis in axes],
         "along": axes.index(main_axis(axes)) if axes else None,
@@ -67,7 +75,7 @@ def lookup(result: AnalysisResult, digits: int, start: Mapping[str, Any]) -> dic
         "degrees": [
             {
                 "name": name,
-                "label": capital(result.heading(name)),
+                "label": _ENDINGS[name] if is_a_heist else capital(result.heading(name)),
                 "colour": DEGREE_COLOURS[name],
                 "cells": by_cell(rows),
             }
@@ -179,6 +187,7 @@ def _notes(
         details.append([f"{capital(column.heading)}: {text}" if text else "" for text in texts])
         if column.unit is Unit.PROSE:
             reasons.append(texts)
+    details[:0] = (_against_target(result, name) for name in result.wanted)
     index_of: dict[tuple[str, Sequence[str], Sequence[str], str], int]
     index_of = {(_NOT_IN_TABLE, (), (), ""): 0}
     indexes = []
@@ -191,6 +200,13 @@ def _notes(
     fields = "problem", "details", "conventions", "loot"
     notes = [dict(zip(fields, note, strict=True)) for note in index_of]
     return [{x: note[x] for x in note if note[x] or x != "loot"} for note in notes], indexes
+
+
+def _against_target(result: AnalysisResult, name: str) -> list[str]:
+    """For each row, whether it meets the design target for one column."""
+    column = "" if name == "hidden" else f" for {result.heading(name)}"
+    target = f"the target{column} of {target_in_words(result, name)}"
+    return [f"{'Misses' if x else 'Meets'} {target}" for x in missed_rows(result, name)]
 
 
 def _packed(indexes: Any) -> dict[str, Any]:

@@ -4,15 +4,6 @@
 const ALONG = "curve-along"; // in the address, the axis that the curve runs along
 const MOST_ROWS = 30; // in a list of bars, which shows those around the chosen one
 
-let idCount = 0;
-
-function element(parent, tag, className = "", text = "") {
-  const made = parent.appendChild(document.createElement(tag));
-  if (className) made.className = className;
-  made.textContent = text;
-  return made;
-}
-
 // A function from a cell to its whole number.
 function unpack({ width, base64 }) {
   const bytes = atob(base64);
@@ -33,49 +24,6 @@ function addBar(table, label, figure) {
   element(cell, "span", figure.chance === null ? "so-figure so-absent" : "so-figure", figure.text);
   if (figure.loot) element(cell, "span", "so-row-loot", `${figure.loot} loot`);
   return row;
-}
-
-// Adds a labelled slider, switch or menu. Returns a function that sets it to a place on its axis.
-function addControl(parent, axis, onMove, onSettle) {
-  const box = element(parent, "div", `so-control so-${axis.kind}`);
-  const label = element(box, "label", "", axis.title);
-  const value = axis.kind === "menu" ? null : element(box, "span", "so-value");
-  if (value) {
-    element(value, "span");
-    value.setAttribute("aria-hidden", "true"); // the control itself says it
-    value.dataset.longest = axis.labels.reduce((one, other) => (other.length > one.length ? other : one));
-  }
-  const input = element(box, axis.kind === "menu" ? "select" : "input");
-  label.htmlFor = input.id = `so-control-${++idCount}`;
-  input.name = axis.name;
-  input.autocomplete = "off"; // or a reload would bring back a value that the address does not have
-  if (axis.kind === "menu") {
-    for (const text of axis.labels) element(input, "option", "", text);
-  } else if (axis.kind === "slider") {
-    Object.assign(input, { type: "range", min: 0, max: axis.labels.length - 1 });
-  } else {
-    input.type = "checkbox";
-    input.setAttribute("role", "switch");
-  }
-  const place = {
-    menu: () => input.selectedIndex,
-    slider: () => input.valueAsNumber,
-    switch: () => (input.checked ? axis.on : 1 - axis.on),
-  }[axis.kind];
-  input.addEventListener("input", () => onMove(place()));
-  input.addEventListener("change", () => {
-    onMove(place());
-    onSettle();
-  });
-  return (at) => {
-    if (value) value.firstChild.textContent = axis.labels[at];
-    if (axis.kind === "menu") input.selectedIndex = at;
-    if (axis.kind === "switch") input.checked = at === axis.on;
-    if (axis.kind === "slider") {
-      if (input.valueAsNumber !== at) input.value = at; // leaves a drag undisturbed
-      input.setAttribute("aria-valuetext", axis.labels[at]);
-    }
-  };
 }
 
 class View {
@@ -99,7 +47,7 @@ class View {
   readAddress() {
     const query = new URLSearchParams(location.search);
     this.places = this.axes.map((axis) => {
-      const place = (axis.keys ?? axis.labels).indexOf(query.get(this.prefix + axis.name));
+      const place = keysOf(axis).indexOf(query.get(this.prefix + axis.name));
       return place < 0 ? axis.start : place;
     });
     const along = query.get(this.prefix + ALONG);
@@ -109,7 +57,7 @@ class View {
   writeAddress() {
     const address = new URL(location.href);
     this.axes.forEach((axis, at) => {
-      address.searchParams.set(this.prefix + axis.name, (axis.keys ?? axis.labels)[this.places[at]]);
+      address.searchParams.set(this.prefix + axis.name, keysOf(axis)[this.places[at]]);
     });
     if (this.curveAxes.length > 1) {
       address.searchParams.set(this.prefix + ALONG, this.axes[this.along].name);
@@ -144,6 +92,13 @@ class View {
 
     if (this.curveAxes.length) this.buildCurve(element(view, "div", "so-curve"), settle);
     if (this.games >= 0) this.legend = element(view, "table", "so-bars so-games");
+    if (!this.axes.length) return;
+    this.showSetting = addSettingBox(view, this.axes, (places) => {
+      this.places = places;
+      this.show();
+      settle();
+      return this.headline.textContent;
+    });
   }
 
   buildCurve(curve, settle) {
@@ -202,6 +157,7 @@ class View {
     this.headline.textContent = note.problem ? "" : headline.text;
     this.loot.textContent = note.loot ? `with ${note.loot} loot on average` : "";
     this.problem.textContent = note.problem;
+    this.showSetting?.(this.places, headline.text);
 
     this.degrees.replaceChildren();
     let anyOurs = headline.isOurs;

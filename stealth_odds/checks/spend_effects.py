@@ -1,0 +1,42 @@
+"""What a spend does, and any other change to a check's parameters, in words."""
+
+import inspect
+from collections.abc import Mapping
+
+from stealth_odds.checks.account import as_typed
+from stealth_odds.checks.challenge import Challenge
+from stealth_odds.checks.spends import Bonus, Boost, Reroll, Spend
+from stealth_odds.dice.roll import Roll
+from stealth_odds.words import listing
+
+_WHOLE_THROW = {"reroll": True}
+
+
+def changes_in_words(check: Challenge, changes: Mapping[str, object]) -> str:
+    """Numbers that are added to some of a check's parameters, and switches that are set."""
+
+    def in_words(name: str, change: object) -> str:
+        parameter = check.parameter(name)
+        if parameter.kind not in (int, float):
+            return parameter.describe(parameter.read(change))
+        return f"{parameter.label} {change:+g}" + " in steps" * bool(parameter.steps)
+
+    return listing(in_words(*each) for each in changes.items())
+
+
+def effect_in_words(spend: Spend, check: Challenge) -> str:
+    """What a spend does on a check, as a clause. One written in Python has its own first line."""
+    if isinstance(spend, Boost):
+        return f"before anyone throws, it gives {changes_in_words(check, spend.changes)}"
+    if isinstance(spend, Bonus):
+        amount = "its dice" if isinstance(spend.amount, Roll) else spend.amount
+        return f"after the throw, it adds {amount} to the total"
+    if not isinstance(spend, Reroll):
+        about = inspect.cleandoc(type(spend).__doc__ or "").partition("\n\n")[0].removesuffix(".")
+        return about[:1].lower() + about[1:] if about[1:2].islower() else about
+    stands = f"the {'better' if spend.keeps_better else 'new'} throw stands"
+    terms = {key: each for key, each in spend.as_table().items() if key != "keep"}
+    if terms in ({}, _WHOLE_THROW):
+        return f"after the throw, all the dice are thrown again, and {stands}"
+    how = "as the game's rule says" if spend in check.own_spends() else f"by {as_typed(terms)}"
+    return f"after the throw, dice are thrown again {how}, and {stands}"
