@@ -58,7 +58,7 @@ def from_table(table: StudyTable) -> Subsection:
     subsection = make_subsection(table.name, table.title, result, checks, from_study=True)
     if result.kind is Kind.SOLVE and len(result.frame) > _MOST_ANSWERS_DRAWN and not result.wanted:
         subsection.chart_data = _nearest_answers(result)
-    subsection.in_force = labelled_list(table.in_force, rules=False)
+    subsection.in_force = labelled_list(table.in_force)
     if table.base is None:
         remarks = [remark for each in table.systems for remark in _remarks_on(each, table)]
         subsection.about = " ".join([*remarks, subsection.about]).strip()
