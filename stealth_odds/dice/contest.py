@@ -155,8 +155,8 @@ class Contest(Roll):
         """What contests must have in common to be worked out together."""
         return self.rules()
 
-    def reading_each(self, family: Sequence["Contest"]) -> "Contest":
-        """A contest that reads a row of throws for each of its family, by that one's own rules."""
+    def reading_each(self, family: Sequence["Contest"], sizes: Sequence[int]) -> "Contest":
+        """A contest that reads so many throws of each of its family in turn, by their own rules."""
         return self
 
     def dice(self) -> tuple[Roll | Counts, int]:
@@ -194,6 +194,10 @@ class Contest(Roll):
             return np.array(self.lost_as, np.int64)
         call = partial(_read, self.read, tuple(throws), hidden)
         return apply(self.read, *throws.values(), best, call=call)
+
+    def lost_and_won(self, throws: Columns, best: Ints) -> list[Ints]:
+        """`outcomes`, supposing that the sneak is noticed, and then that they are hidden."""
+        return [self.outcomes(throws, best, hidden) for hidden in (False, True)]
 
     def roll_off_dice(self) -> tuple[Roll, tuple[Roll, ...]]:
         """What the sneak and each observer throw when a tie is rerolled."""

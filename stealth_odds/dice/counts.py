@@ -103,8 +103,7 @@ class Counts:
             )
         if clashes := (self.highest ^ other.highest) & set(self.names) & set(other.names):
             raise InputError(f"{listing(sorted(clashes))} cannot be both a total and a highest_of.")
-        names = tuple(dict.fromkeys(self.names + other.names))
-        return _add_up(names, self.highest | other.highest, [*self._terms(), *other._terms()])
+        return with_dice(self, [(other, 1)])
 
     def __radd__(self, other: Any) -> Counts:
         return self if type(other) is int and other == 0 else self + other  # sum() starts at 0
@@ -274,9 +273,15 @@ def with_fixed(counts: Counts, fixed: Mapping[str, int]) -> Counts:
 
 
 def with_dice(counts: Counts, more: Iterable[tuple[Counts, int]]) -> Counts:
-    """Counts plus so many throws of each of some others, which have no names of their own."""
-    terms = [(x, each * times) for other, times in more if times for x, each in other._terms()]
-    return _add_up(counts.names, counts.highest, [*counts._terms(), *terms])
+    """Counts plus so many throws of each of some others."""
+    names, highest, terms = counts.names, counts.highest, dict(counts._terms())
+    for other, times in more:
+        if times:
+            names, highest = names + other.names, highest | other.highest
+            for term, each in other._terms():
+                terms[term] = terms.get(term, 0) + each * times
+    require_int(sum(terms.values()), "The number of dice counted", 0, 2 * limits.DICE)
+    return _count_sum(tuple(dict.fromkeys(names)), highest, tuple(terms.items()))
 
 
 def read_counts(function: Function, throws: Columns) -> Ints:
@@ -289,16 +294,6 @@ def read_counts(function: Function, throws: Columns) -> Ints:
 def _call_on(function: Function, throw: Mapping[str, int]) -> Any:
     asked, call = by_name(function, tuple(throw))
     return results_of(function, call, [[brought_near(throw[name]) for name in asked]])[0]
-
-
-def _add_up(
-    names: tuple[str, ...], highest: frozenset[str], terms: Iterable[tuple[Counts, int]]
-) -> Counts:
-    times: Counter[Counts] = Counter()
-    for counts, each in terms:
-        times[counts] += each
-    require_int(times.total(), "The number of dice counted", 0, 2 * limits.DICE)
-    return _count_sum(names, highest, tuple(times.items()))
 
 
 def face_itself(face: Any) -> Any:

@@ -10,14 +10,22 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from stealth_odds.checks.homebrew.piles import Pile, Piles, Worths
 from stealth_odds.checks.homebrew.sides import OTHER_DICE, Side
-from stealth_odds.dice.counts import Counts, HighestOf, count, face_itself, renamed, with_fixed
+from stealth_odds.dice.counts import (
+    Counts,
+    HighestOf,
+    count,
+    face_itself,
+    renamed,
+    with_dice,
+    with_fixed,
+)
 from stealth_odds.dice.functions import Function, TakesCounts, bind
 from stealth_odds.dice.interning import cached
 from stealth_odds.dice.notation import Formula
@@ -63,6 +71,7 @@ class CountedDice:
             if kept_apart or pile.is_entangled
             for kind in self._kinds(place, pile, kept_apart[pile] if kept_apart else None)
         ]
+        self._kinds_by_pile = Counter(kind.pile for kind in self.kinds)
         self._worths = {pile: self._worths_of(pile, bool(kept_apart)) for pile in self.piles}
         self._rest = _Rest(self.piles, self.kinds, dict(piles.entangled), dict(piles.variables))
         sums = ["natural", *([OTHER_DICE] if side.other_dice else [])]
@@ -71,7 +80,7 @@ class CountedDice:
         self.names = list(dict.fromkeys([*sums, *counted, *single_dice, *self._sets]))
         self.extras = list(dict.fromkeys(each.extra.sum for each in self.piles if each.extra))
         self._throw = cache(self._new_throw)
-        self._counted = cache(self._newly_counted)
+        self._one_die = cache(self._count_one_die)
         self._for_pushing = []
         if kept_apart:
             self.names.append("dice")
@@ -85,8 +94,8 @@ class CountedDice:
 
     def require_few_mixes(self, sizes: Mapping[Pile, int]) -> None:
         """Refuses so many dice that there are too many ways to share them among the kinds."""
-        kinds = Counter(kind.pile for kind in self.kinds)
-        if math.prod(math.comb(sizes[x] + n - 1, sizes[x]) for x, n in kinds.items()) > MOST_MIXES:
+        mixes = [math.comb(sizes[x] + n - 1, sizes[x]) for x, n in self._kinds_by_pile.items()]
+        if math.prod(mixes) > MOST_MIXES:
             raise TooLargeError(
                 "These dice can fall in too many ways to keep or push some of them. Use fewer "
                 "dice, or count fewer things.",
@@ -117,30 +126,34 @@ class CountedDice:
     def _new_throw(
         self, fresh: tuple[tuple[Pile, int], ...], kept: tuple[tuple[Kind, int], ...] = ()
     ) -> Counts:
-        parts = [(pile, self._counted(pile, number)) for pile, number in fresh if number]
-        parts += [(kind.pile, self._counted(kind.pile, number, kind)) for kind, number in kept]
-        settled = [counts for pile, counts in parts if not self._has_more_to_count(pile)]
+        parts = [(pile, self._one_die(pile), number) for pile, number in fresh if number]
+        parts += [(kind.pile, self._one_die(kind.pile, kind), number) for kind, number in kept]
+        settled = [(die, n) for pile, die, n in parts if not self._has_more_to_count(pile)]
         if self.goes_die_by_die:
-            return sum(settled, self._no_dice)
+            return with_dice(self._no_dice, settled)
         # Only these dice go through the costly steps, which are then the same beside any others.
-        unsettled = (counts for pile, counts in parts if self._has_more_to_count(pile))
-        counts = sum(unsettled, self.none([*self._rest.sums, *self._rest.names]))
+        unsettled = [(die, n) for pile, die, n in parts if self._has_more_to_count(pile)]
+        counts = with_dice(self._no_unsettled_dice, unsettled)
         if self._sets:
             counts = with_sets(counts, self._sets)
         if self._rest.names:
             counts = counts.then_add(self._rest)
         wanted = {name: name for name in (*self.names, *self._for_pushing) if name in counts.names}
-        return sum(settled, self._no_dice + renamed(counts, wanted))
+        return with_dice(self._no_dice, [(renamed(counts, wanted), 1), *settled])
+
+    @cached_property
+    def _no_unsettled_dice(self) -> Counts:
+        return self.none([*self._rest.sums, *self._rest.names])
 
     def _has_more_to_count(self, pile: Pile) -> bool:
         """Whether its dice make sets, explode or are ranked."""
         return not pile.symbols and bool(self._sets or pile.extra or pile.is_entangled)
 
-    def _newly_counted(self, pile: Pile, number: int, kept: Kind | None = None) -> Counts:
-        """What the faces of some dice add: fresh ones, or those of a kind that stay."""
+    def _count_one_die(self, pile: Pile, kept: Kind | None = None) -> Counts:
+        """What the face of one die adds: a fresh one, or one of a kind that stays."""
         worths = self._worths_when_kept(pile) if kept else self._worths[pile]
         tests = self.tests(tuple(pile.weights), worths or {"natural": (0,) * len(pile.weights)})
-        return count([(kept or pile).die] * number, **tests)
+        return count([(kept or pile).die], **tests)
 
     def none(self, names: Iterable[str], prefix: str = "") -> Counts:
         """The counts of no dice at all, which are there to be added to."""

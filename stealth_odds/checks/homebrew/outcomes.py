@@ -48,9 +48,11 @@ class Outcomes:
             values["best"] = rolling_under.total_in(values["best"])
         elif self.sneak.rolls_under:
             values["best"] = values["target"]
-        if "margin" in self.sneak.used:  # it is slow, with a value for each pair of throws
+        tests = self.exceptional if result.hidden else self.dramatic
+        in_use = [*tests, *self.finer.values(), *self.marks.values()]
+        if any("margin" in test.names for test in in_use):  # it has a value for each pair of throws
             values["margin"] = self.sneak.margin(values)
-        reached = any_holds(self.exceptional if result.hidden else self.dramatic, values)
+        reached = any_holds(tests, values)
         codes = np.asarray(result.degree(exceptional=reached, dramatic=reached), np.int64)
         return self._in_detail(codes, values) if self.finer or self.marks else codes
 

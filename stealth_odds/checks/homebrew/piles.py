@@ -1,6 +1,6 @@
 """A side's dice, in piles that are counted alike, and what each face adds to each count."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -70,15 +70,30 @@ class Piles(NamedTuple):
 
 
 def piles_of(
-    side: Side, variables: Mapping[str, int], numbers: Mapping[str, int], names: frozenset[str]
+    side: Side, variables: Numbers, numbers: Numbers, names: frozenset[str]
 ) -> tuple[Piles, dict[Pile, int]]:
     """The piles, with worths for just the `names` that some test reads; and the dice in each."""
-    of_faces = tuple([pair for pair in variables.items() if pair[0] in side.changing_faces])
-    read = tuple([pair for pair in numbers.items() if pair[0] in side.read_by_counts])
+    of_faces = tuple([pair for pair in variables if pair[0] in side.changing_faces])
+    read = tuple([pair for pair in numbers if pair[0] in side.read_by_counts])
     piles, entangled, _ = _piles_as_mentioned(side, of_faces, read, names)
-    mentioned = zip(piles, side.formula.numbers_of_dice(variables), strict=True)
-    sizes = dict(_with_single_dice(mentioned, side, names))
-    return Piles(tuple(sizes), entangled, tuple(variables.items()) if entangled else ()), sizes
+    by_pile = dict(zip(piles, numbers_of_dice(side, variables), strict=True))
+    if asked := side.dice_by_place(names):
+        by_pile = dict(_with_single_dice(by_pile, side, asked))
+    return Piles(tuple(by_pile), entangled, variables if entangled else ()), by_pile
+
+
+def numbers_of_dice(side: Side, variables: Numbers) -> list[int]:
+    """How many dice are picked up at each mention in a side's formula."""
+    values = dict(variables)
+    return [
+        _number_of_dice(formula, *[(name, values[name]) for name in formula.variables])
+        for formula in side.each_mention
+    ]
+
+
+@cached
+def _number_of_dice(formula: Formula, *variables: tuple[str, int]) -> int:
+    return formula.numbers_of_dice(dict(variables))[0]
 
 
 @cached
@@ -155,21 +170,26 @@ def _with_sum(pile: Pile, name: str, sign: int, values: FaceValues) -> Pile:
     return replace(pile, worths=worths, extra=extra)
 
 
+@cached
+def _single_die(pile: Pile, place: int) -> Pile:
+    worths = pile.worths | {die_name(place): tuple(pile.weights)}
+    return replace(pile, worths=worths, takes_added_dice=False)
+
+
 def _with_single_dice(
-    sizes: Iterable[tuple[Pile, int]], side: Side, names: Collection[str]
+    sizes: Mapping[Pile, int], side: Side, asked: Sequence[int]
 ) -> Iterator[tuple[Pile, int]]:
     """Sets apart each die that a test asks for by its place."""
-    asked, before = side.dice_by_place(names), 0
-    for pile, number in sizes:
+    before = 0
+    for pile, number in sizes.items():
         own = [place for place in asked if before < place <= before + number]
         if own and pile.symbols:
             raise InputError(f"{die_name(own[0])} has symbols, and no number to compare.")
         for place in own:
-            worths = pile.worths | {die_name(place): tuple(pile.weights)}
-            yield replace(pile, worths=worths, takes_added_dice=False), 1
+            yield _single_die(pile, place), 1
         yield pile, number - len(own)
         before += number
-    if asked and asked[-1] > before:
+    if asked[-1] > before:
         raise InputError(
             f"A test asks for {die_name(asked[-1])}, but here {side.formula.text} throws "
             f"{plural(before, 'die', 'dice')}."

@@ -1,14 +1,14 @@
 """Pushing: some of the dice stay on the table, and the rest are thrown again."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from stealth_odds.checks.homebrew.counted_dice import CountedDice, Kind
-from stealth_odds.checks.homebrew.piles import Pile, Piles, piles_of
+from stealth_odds.checks.homebrew.piles import Pile, Piles, numbers_of_dice, piles_of
 from stealth_odds.checks.homebrew.push_keys import PushKeys
 from stealth_odds.checks.homebrew.reading import Reading
 from stealth_odds.checks.homebrew.sides import PUSHED, Numbers, Side
@@ -149,14 +149,18 @@ class Pushing:
     def __init__(self, side: Side, throw: Throw, rules: tuple[PushRule, ...]) -> None:
         self._side, self._throw, self._rules = side, throw, rules
         names = frozenset(side.used).union(*(rule.unless.names for rule in rules if rule.unless))
-        piles, self._sizes = piles_of(side, dict(throw.variables), dict(throw.numbers), names)
-        read = tuple(x for x in throw.numbers if any(x[0] in rule.test.names for rule in rules))
+        piles, self._sizes = piles_of(side, throw.variables, throw.numbers, names)
+        in_tests = {name for rule in rules for name in rule.test.names}
+        read = tuple([pair for pair in throw.numbers if pair[0] in in_tests])
         self._pushed = _pushed_dice(side, piles, names, rules, read)
         self._dice = self._pushed.counted
         self._added = [self._added_dice(rule) for rule in rules]
         self._dice.require_few_mixes(self._sizes)
         self._flags = [PUSHED] if side.asks(PUSHED, names) else []
-        self._throw_again = cache(self._new_throw)
+
+    @cached_property
+    def _throw_again(self) -> Callable[..., Counts | None]:
+        return cache(self._new_throw)
 
     @cached_property
     def first_throw(self) -> Counts:
@@ -214,9 +218,11 @@ class Pushing:
 
     def _added_dice(self, rule: PushRule) -> Counter[Pile]:
         """How many dice a push adds to each pile, by raising the numbers in its `add`."""
+        if not rule.add:
+            return Counter()
         formula, variables = self._side.formula, dict(self._throw.variables)
         raised = variables | {name: variables[name] + more for name, more in rule.add.items()}
-        before, after = formula.numbers_of_dice(variables), formula.numbers_of_dice(raised)
+        before, after = (numbers_of_dice(self._side, (*x.items(),)) for x in (variables, raised))
         more = [new - old for old, new in zip(before, after, strict=True)]
         may_change = not self._side.changing_faces.isdisjoint(rule.add)
         if min(more, default=0) < 0 or (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,16 +17,16 @@ from stealth_odds.dice.functions import TakesCounts
 from stealth_odds.dice.roll import Roll
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """Works out what one side's thrown dice mean.
 
-    A number that is a tuple has a value for each row of the throws.
+    A number that is a tuple has a value for each run of throws, whose lengths are `sizes`.
     """
 
     side: Side
     numbers: tuple[tuple[str, int | tuple[int, ...]], ...]
     flat: int | tuple[int, ...]
+    sizes: tuple[int, ...] = ()
 
     @staticmethod
     def of(side: Side, throw: Throw) -> "Reading":
@@ -36,19 +36,19 @@ class Reading:
         return Reading(side, needed, 0 if is_plain else throw.flat)
 
     @staticmethod
-    def by_row(readings: Sequence["Reading"]) -> "Reading":
-        """One reading for a row of throws of each of these, which are all of one side."""
+    def in_turn(readings: Sequence["Reading"], sizes: Sequence[int]) -> "Reading":
+        """One reading for so many throws of each of these in turn. They are all of one side."""
         first = readings[0]
         columns = zip(*[[number for _, number in each.numbers] for each in readings], strict=True)
         numbers = zip(dict(first.numbers), map(_one_or_each, columns), strict=True)
-        return Reading(first.side, tuple(numbers), _one_or_each([each.flat for each in readings]))
+        flat = _one_or_each([each.flat for each in readings])
+        return Reading(first.side, tuple(numbers), flat, tuple(sizes))
 
     def values(self, thrown: Values) -> dict[str, Any]:
         """The value of every name that a test can use, and the side's `_score`."""
         side = self.side
-        by_row = (-1, *[1] * (np.ndim(thrown["natural"]) - 1))
         values: dict[str, Any] = {
-            name: np.array(number, np.int64).reshape(by_row) if type(number) is tuple else number
+            name: np.array(number, np.int64).repeat(self.sizes) if type(number) is tuple else number
             for name, number in (*self.numbers, ("_flat", self.flat))
         }
         values |= {name: np.asarray(thrown[name]) for name in thrown}
@@ -135,4 +135,4 @@ class _OneValue(TakesCounts):
 
 
 def _of_natural(natural: Any, read: _OneValue, bonus: int) -> Any:
-    return read(natural=natural, total=natural + bonus)
+    return read(natural=natural, total=np.asarray(natural) + bonus)

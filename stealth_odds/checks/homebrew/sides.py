@@ -212,6 +212,11 @@ class Side:
         return self.formula.of_terms(terms) if terms else None
 
     @cached_property
+    def each_mention(self) -> list[Formula]:
+        """A formula for each mention of dice in its own, from left to right."""
+        return [self.formula.of_terms([dice]) for dice in self.formula.dice]
+
+    @cached_property
     def throws_counts(self) -> bool:
         """Whether a throw is several numbers, and not one roll."""
         can_push = self.is_sneak and (self.game.push is not None or self.asks(PUSHED))

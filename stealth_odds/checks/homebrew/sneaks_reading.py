@@ -38,12 +38,10 @@ class SneaksReading(TakesCounts):
     def __call__(self, natural: Any, total: Any, **counts: Any) -> Any:
         """A contest's `score`."""
         thrown = {"natural": natural, "total": total, **counts}
-        first = self._score(thrown)
-        return (
-            first
-            if self.reading.side.game.push is None
-            else np.maximum(first, self._score_after_push(thrown))
-        )
+        first = self.reading.values(thrown)
+        if self.reading.side.game.push is None:
+            return self._score(first)
+        return np.maximum(self._score(first), self._score_after_push(thrown, self._can_push(first)))
 
     def read(self, result: Result) -> Any:
         """A contest's `read`."""
@@ -51,29 +49,30 @@ class SneaksReading(TakesCounts):
 
     def values(self, thrown: Values, best: Any) -> dict[str, Any]:
         """The values of the throw that stands against this best observer."""
+        first = self.reading.values(thrown)
         if (push := self.reading.side.game.push) is None:
-            return self.reading.values(thrown)
-        score, best, allowed = self._score(thrown), np.asarray(best), self._can_push(thrown)
+            return first
+        score, best, allowed = self._score(first), np.asarray(best), self._can_push(first)
         stands = pushes = allowed & (score < best if self.wins_ties else score <= best)
         if push.keep == "better":
-            stands = pushes & (self._score_after_push(thrown) > score)
+            stands = pushes & (self._score_after_push(thrown, allowed) > score)
         return self.reading.values(self._saying_pushed(_second(thrown, stands), pushes))
 
-    def _can_push(self, thrown: Values) -> Any:
+    def _can_push(self, first: Values) -> Any:
         side = self.reading.side
-        unless, throws_any = push_rule(side, side.game.push).unless, thrown[SECOND + THROWN_AGAIN]
-        is_barred = unless.holds(self.reading.values(thrown)) if unless else False
-        return (np.asarray(throws_any) > 0) & ~np.asarray(is_barred)
+        unless = push_rule(side, side.game.push).unless
+        throws_any = first[SECOND + THROWN_AGAIN] > 0
+        return throws_any & ~unless.holds(first) if unless else throws_any
 
-    def _score_after_push(self, thrown: Values) -> Any:
-        allowed = self._can_push(thrown)
-        return self._score(self._saying_pushed(_second(thrown, allowed), allowed))
+    def _score_after_push(self, thrown: Values, allowed: Any) -> Any:
+        second = self._saying_pushed(_second(thrown, allowed), allowed)
+        return self._score(self.reading.values(second))
 
     def _saying_pushed(self, counts: dict[str, Any], pushed: Any) -> dict[str, Any]:
         return counts | {PUSHED: pushed} if self.reading.side.asks(PUSHED) else counts
 
-    def _score(self, thrown: Values) -> Any:
-        score = self.reading.values(thrown)["_score"]
+    def _score(self, values: Values) -> Any:
+        score = values["_score"]
         if not self.outcomes.needs_totals_in_scores:
             return score
         return rolling_under.sneaks_score_beside_totals(score, wins_ties=self.wins_ties)
@@ -91,14 +90,19 @@ class DeclaredContest(Contest):
     def rolls_called(self, throws: Columns) -> Ints:
         return np.asarray(self.reading.reading.values(throws)["total"], np.int64)
 
+    def lost_and_won(self, throws: Columns, best: Ints) -> list[Ints]:
+        values = self.reading.values(throws, best)  # once, where `read` would do that for each
+        results = [Result(throws, best, hidden) for hidden in (False, True)]
+        return [self.reading.outcomes.read(result, values) for result in results]
+
     def family(self) -> Hashable:
         names = self.sneak.names if isinstance(self.sneak, Counts) else ()
         return self.reading.outcomes, self.ties, names
 
-    def reading_each(self, family: Sequence[Contest]) -> Contest:
+    def reading_each(self, family: Sequence[Contest], sizes: Sequence[int]) -> Contest:
         readings = [cast(DeclaredContest, each).reading.reading for each in family]
-        by_row = replace(self.reading, reading=Reading.by_row(readings))
-        return DeclaredContest(by_row, sneak=self.sneak, observers=self.observers, ties=self.ties)
+        in_turn = replace(self.reading, reading=Reading.in_turn(readings, sizes))
+        return DeclaredContest(in_turn, sneak=self.sneak, observers=self.observers, ties=self.ties)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stealth_odds.checks.homebrew.counted_dice import CountedDice
-from stealth_odds.checks.homebrew.piles import piles_of
+from stealth_odds.checks.homebrew.piles import numbers_of_dice, piles_of
 from stealth_odds.checks.homebrew.sides import PUSHED, Numbers, Side
 from stealth_odds.dice.counts import Counts
 from stealth_odds.dice.roll import Roll
@@ -15,21 +15,17 @@ class Throw(NamedTuple):
     """One side's dice, and the numbers that are known before they are thrown."""
 
     side: Side
-    roll: Roll
+    roll: Roll | None  # unless it throws counts
+    flat: int  # the part of the roll that is not thrown
     variables: Numbers  # of its formula
     numbers: Numbers  # of its tests
 
     @property
-    def flat(self) -> int:
-        """The part of the roll that is not thrown."""
-        return self.roll.split()[1]
-
-    @property
     def dice(self) -> Roll | Counts:
         """Its roll, or its counts if the rules read more than the roll."""
-        side = self.side
-        if not side.throws_counts:
+        if self.roll is not None:
             return self.roll
+        side = self.side
         return _counted(side, _about_dice(side, self.variables), _about_dice(side, self.numbers))
 
 
@@ -38,20 +34,20 @@ def throw_of(side: Side, rating: int, modifier: int, parameters: Numbers) -> Thr
     """A side's throw, with its modifier added wherever that goes."""
     variables = side.variables(rating, modifier, parameters)
     numbers = variables | {"skill": variables.get("rating", 0), "modifier": modifier}
+    formula, added = side.formula, modifier if side.modifier_goes_to == "roll" else 0
     with at(side.place):
-        roll = side.formula.roll(**variables)
+        roll = None if side.throws_counts else formula.roll(**variables) + added
+        flat = formula.bonus(variables) + added if roll is None else roll.split()[1]
         if "dice" in side.used:
-            numbers["dice"] = sum(side.formula.numbers_of_dice(variables))
-    if side.modifier_goes_to == "roll":
-        roll += modifier
-    elif side.modifier_goes_to == "total":
+            numbers["dice"] = sum(numbers_of_dice(side, tuple(variables.items())))
+    if side.modifier_goes_to == "total":
         numbers["_added_to_total"] = modifier
     if side.under is not None:
         numbers["target"] = int(side.under.number(numbers))
         numbers["target"] += modifier if side.modifier_goes_to == "target" else 0
     if side.asks(PUSHED):
         numbers[PUSHED] = 0
-    return Throw(side, roll, tuple(variables.items()), tuple(numbers.items()))
+    return Throw(side, roll, flat, tuple(variables.items()), tuple(numbers.items()))
 
 
 def _about_dice(side: Side, values: Numbers) -> Numbers:
@@ -63,7 +59,7 @@ def _about_dice(side: Side, values: Numbers) -> Numbers:
 def _counted(side: Side, variables: Numbers, numbers: Numbers) -> Counts:
     with at(side.place):
         names = frozenset(side.used)
-        piles, sizes = piles_of(side, dict(variables), dict(numbers), names)
+        piles, sizes = piles_of(side, variables, numbers, names)
         return _counted_dice(side, piles, names).first_throw(sizes)
 
 

@@ -1,7 +1,7 @@
 """The exact joint chances of several counts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -34,29 +34,31 @@ class Joint(NamedTuple):
 
 
 NO_DICE = Joint({}, np.ones(1), 0.0)
+Add = Callable[[Joint, Joint], Joint]
 
 
-def add_all(counts: Counts, throws: Sequence[Joint]) -> Joint:
+def add_all(counts: Counts, throws: Iterable[Joint], add_related: Add) -> Joint:
     """Separate throws together, with a column of zeros for any name that no die counts.
 
     Those that count the same things are added first, since their rows merge and stay few.
     """
     groups: list[Joint] = []
     for throw in throws:
-        related = [each for each in groups if each.columns.keys() & throw.columns.keys()]
-        groups = [each for each in groups if not each.columns.keys() & throw.columns.keys()]
-        groups.append(reduce(partial(add, counts), [*related, throw]))
-    found = reduce(partial(add, counts), groups, NO_DICE)
+        related = [each for each in groups if not each.columns.keys().isdisjoint(throw.columns)]
+        groups = [each for each in groups if each.columns.keys().isdisjoint(throw.columns)]
+        groups.append(reduce(add_related, [*related, throw]))
+    found = reduce(partial(add, counts), groups) if groups else NO_DICE
+    if tuple(found.columns) == counts.names:
+        return found
     zeros = np.zeros(len(found.weights), np.int64)
-    return found._replace(columns={name: found.columns.get(name, zeros) for name in counts.names})
+    columns = {name: found.columns.get(name, zeros) for name in counts.names}
+    return Joint(columns, found.weights, found.cut)
 
 
 def add(counts: Counts, ours: Joint, theirs: Joint) -> Joint:
     """The counts of two separate throws together."""
-    if not ours.columns or not theirs.columns:
-        return ours if ours.columns else theirs
     columns, places = combinations(counts, ours.columns, theirs.columns)
-    weights = total_weights(places, np.outer(ours.weights, theirs.weights).ravel())
+    weights = total_weights(places, (ours.weights[:, None] * theirs.weights).ravel())
     return Joint(columns, np.maximum(weights, SMALLEST_WEIGHT), ours.cut + theirs.cut)
 
 

@@ -1,7 +1,7 @@
 """Walks a roll, reducing each part to a distribution and remembering it."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 from typing import Any
 
@@ -149,8 +149,8 @@ class Exact:
                 columns = {name: self._results(test, die) for name, test in dice.tests}
                 return Joint.tally(columns, die.weights, die.cut)
             case CountSum():
-                pools = [self._counted_pool(*term) for term in dice.terms]
-                return counts.add_all(dice, pools)
+                pools = (self._counted_pool(*term) for term in dice.terms)
+                return counts.add_all(dice, pools, partial(self._add, dice))
             case ThenAdd():
                 return counts.then_add(dice, self.joint)
             case WithSets():
@@ -175,6 +175,8 @@ class Exact:
     def _counted_pool(self, die: Counts, count: int) -> Joint:
         """Adds one die at a time: a pool has far more rows than a die, so halves cost more."""
         one = self.joint(die)
+        if count == 1:
+            return one
         start = next((size for size in range(count, 1, -1) if (die, size) in self._known), 1)
         pool: Joint = self._known.get((die, start), one)
         for size in range(start + 1, count + 1):
@@ -184,6 +186,15 @@ class Exact:
             pool = counts.add(die, pool, one)
             self._remember((die, size), pool, len(pool.weights) * len(pool.columns))
         return pool
+
+    def _add(self, dice: Counts, ours: Joint, theirs: Joint) -> Joint:
+        """Throws of many kinds of dice mostly differ in one or two, and share the other sums."""
+        key = id(ours), id(theirs)  # which the entry keeps from being used again
+        entry: tuple[Joint, Joint, Joint] | None = self._known.get(key)
+        if entry is None:
+            entry = counts.add(dice, ours, theirs), ours, theirs
+            self._remember(key, entry, len(entry[0].weights) * len(entry[0].columns))
+        return entry[0]
 
     def _apply(self, function: Function, *parts: Distribution) -> Distribution:
         """Cells of a sweep mostly differ in weights alone, so a function's results are kept."""

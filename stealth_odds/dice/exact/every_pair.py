@@ -6,18 +6,22 @@ only the observers.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from stealth_odds.dice.contest import Contest
 from stealth_odds.dice.exact.batches import stacked
-from stealth_odds.dice.exact.contests import by_best_score, observers_side, sneaks_side
+from stealth_odds.dice.exact.contests import best_scores, by_best_score, sneaks_side
 from stealth_odds.dice.exact.observers import Engine, best_of, ties_won_and_lost
 from stealth_odds.dice.exact.sums import require_an_end
-from stealth_odds.dice.grouping import Floats, Ints, distinct, total_weights_by_row
+from stealth_odds.dice.grouping import Floats, Ints
+
+T = TypeVar("T")
 
 _OBSERVERS_AT_ONCE = 128
-_THROWS_AT_ONCE = 250_000  # of the sneaks, times the observers' scores
+_CHANCES_AT_ONCE = 250_000  # sneaks, times the observers' scores
+_THROWS_AT_ONCE = 130_000  # of the sneaks, times the observers' scores
 
 
 def settle_every_pair(
@@ -27,57 +31,63 @@ def settle_every_pair(
     table = np.empty((len(sneaks), len(observers), 4))
     for start in range(0, len(observers), _OBSERVERS_AT_ONCE):
         columns = slice(start, start + _OBSERVERS_AT_ONCE)
-        theirs = observers_side(observers[columns], engine)
-        best, places = distinct(theirs.columns["natural"] + theirs.bonus)
-        best_weights = total_weights_by_row(places, theirs.weights, len(best))[theirs.rows]
-        for rows in _in_groups(sneaks, len(best), engine):
+        best, best_weights, _ = best_scores(observers[columns], engine)
+        for rows in _in_groups(sneaks, _CHANCES_AT_ONCE // len(best)):
             group = [sneaks[row] for row in rows]
-            rules, ours = sneaks_side(group, engine)
-            chances = by_best_score(rules, ours, best, degrees_only=True)[1][:, ours.rows]
-            if rules.ties == "reroll":
-                found = _with_roll_offs(
-                    group, observers[columns], chances, places[theirs.rows], engine
-                )
+            chances = np.concatenate([*_by_best_score(group, best, engine)], axis=1)
+            if group[0].ties == "reroll":
+                found = _with_roll_offs(group, observers[columns], chances, best_weights, engine)
                 table[rows, columns] = np.stack(list(found), axis=1)
             else:
                 table[rows, columns] = best_weights @ chances[0]
     return table
 
 
-def _in_groups(sneaks: Sequence[Contest], scores: int, engine: Engine) -> Iterator[list[int]]:
-    """The places of sneaks who can be read together against so many scores."""
+def _in_groups(sneaks: Sequence[Contest], most: int) -> Iterator[list[int]]:
+    """The places of sneaks who can be read together, up to so many at a time."""
     alike: defaultdict[object, list[int]] = defaultdict(list)
     for row, sneak in enumerate(sneaks):
         alike[sneak.family()].append(row)
-    for rows in alike.values():
-        throws = max(len(engine.joint(sneaks[row].dice()[0]).weights) for row in rows)
-        size = max(1, _THROWS_AT_ONCE // (throws * scores))
-        yield from (rows[start : start + size] for start in range(0, len(rows), size))
+    return (part for rows in alike.values() for part in _in_parts(rows, most))
+
+
+def _by_best_score(sneaks: list[Contest], best: Ints, engine: Engine) -> Iterator[Floats]:
+    """For a few sneaks at a time: chances by who wins a tie, sneak, best score and degree."""
+    throws = max(len(engine.joint(each.dice()[0]).weights) for each in sneaks)
+    for part in _in_parts(sneaks, _THROWS_AT_ONCE // (throws * len(best))):
+        rules, ours = sneaks_side(part, engine)
+        yield by_best_score(rules, ours, best, degrees_only=True)[1][:, ours.rows]
+
+
+def _in_parts(things: list[T], most: int) -> Iterator[list[T]]:
+    size = max(1, most)
+    return (things[start : start + size] for start in range(0, len(things), size))
 
 
 def _with_roll_offs(
     sneaks: Sequence[Contest],
     observers: Sequence[Contest],
     chances: Floats,
-    places: Ints,
+    best_weights: Floats,
     engine: Engine,
 ) -> Iterator[Floats]:
     """For each set of observers, the weights by sneak and degree.
 
-    `chances` go by who wins a tie, sneak, best score and degree. `places` says, for each set of
-    observers, where its own scores are among those best scores.
+    `chances` go by who wins a tie, sneak, best score and degree, and `best_weights` by set of
+    observers and best score.
     """
     ours = stacked([engine.distribution(each.roll_off_dice()[0]) for each in sneaks])
-    for contest, own_places in zip(observers, places, strict=True):
-        roll_offs = []
-        for roll in contest.roll_off_dice()[1]:
-            below, _, above = engine.distribution(roll).below_at_above(ours.outcomes)
-            ends = np.array([ours.weights @ above, ours.weights @ below])  # lost and won, by sneak
-            decided = ends.sum(axis=0)
-            require_an_end(decided.min())
-            roll_offs.append((ends / decided)[..., None])
+    theirs = list(dict.fromkeys(roll for each in observers for roll in each.roll_off_dice()[1]))
+    sides = np.array([engine.distribution(roll).below_at_above(ours.outcomes) for roll in theirs])
+    below, _, above = sides.swapaxes(0, 1)
+    ends = np.stack([above @ ours.weights.T, below @ ours.weights.T], axis=1)
+    decided = ends.sum(axis=1, keepdims=True)  # by their roll, lost or won, and sneak
+    require_an_end(decided.min())
+    roll_offs = dict(zip(theirs, (ends / decided)[:, :, None], strict=True))
+    by_score = np.ascontiguousarray(chances.transpose(0, 2, 3, 1))  # the sneak is now last
+    for contest, weights in zip(observers, best_weights, strict=True):
         best = engine.distribution(best_of(contest.observers))
-        ways = ties_won_and_lost(contest, best.outcomes, roll_offs, engine.distribution)
-        met = chances.take(own_places[: len(best.outcomes)].astype(np.intp), axis=2)
-        score_chances = np.array(ways) * best.weights  # by who wins a tie, sneak and best score
-        yield (score_chances[:, :, None] @ met).sum(axis=0)[:, 0]
+        own = [roll_offs[roll] for roll in contest.roll_off_dice()[1]]
+        ways = ties_won_and_lost(contest, best.outcomes[:, None], own, engine.distribution)
+        score_chances = np.array(ways) * best.weights[:, None]
+        yield np.einsum("wbs,wbds->sd", score_chances, by_score[:, weights > 0])

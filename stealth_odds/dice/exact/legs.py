@@ -109,7 +109,7 @@ def _members_chances(
         slots, members = zip(*group, strict=True)
         sneaks = side_of([member.dice() for member in members], engine.joint)
         rows[list(slots)] = start + sneaks.rows
-        start += len(sneaks.weights)
+        start += len(sneaks.sizes)
         tables.append(by_best_score(members[0], sneaks, values))
     codes = np.unique(np.concatenate([own for own, _ in tables]))
     table, start = np.zeros((len(tables[0][1]), len(codes), start, len(values))), 0

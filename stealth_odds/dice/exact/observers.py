@@ -127,8 +127,10 @@ def ties_won_and_lost(
     contest: Contest, values: Ints, roll_offs: Sequence[Floats], evaluate: Evaluate
 ) -> tuple[Floats, Floats]:
     """`tie_breaks`, from the chances of losing and of winning a roll-off with each observer."""
-    clear, won, lost = np.ones(len(values)), np.zeros(len(values)), np.zeros(len(values))
-    for observer, (lose, win) in zip(contest.observers, roll_offs, strict=True):
+    below, at, _ = evaluate(contest.observers[0]).below_at_above(values)
+    lose, win = roll_offs[0]
+    clear, won, lost = below, at * win, at * lose
+    for observer, (lose, win) in zip(contest.observers[1:], roll_offs[1:], strict=True):
         below, at, _ = evaluate(observer).below_at_above(values)
         lost = clamp_underflow(lost * (below + at) + (clear + won) * at * lose)
         won = clamp_underflow(won * below + (clear + won) * at * win)

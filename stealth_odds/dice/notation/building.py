@@ -85,6 +85,8 @@ class Builder:
                 "keep or drop among extra dice.",
             )
         on = self._matching(rerolls.on, faces, default=faces[0]) if rerolls else ()
+        if rerolls:
+            _require_a_stand(rerolls, faces, on)
         weights: Counter[int] = Counter()
         for face in faces:
             if rerolls and rerolls.once:
@@ -102,6 +104,7 @@ class Builder:
         by_face = {face: scoring.of_face(face) for face in faces}
         if not explosion or not (on := self._matching(explosion.on, faces, default=faces[-1])):
             return FaceValues(by_face)
+        requirements.require_an_end(explosion, faces, on)
         if explosion.kind.is_open_ended or not (dice.adds_dice or scoring == FACE_VALUE):
             return None
         return FaceValues(by_face, on, rolls.extra_dice(faces, on, explosion.kind, scoring))
@@ -212,7 +215,8 @@ class Builder:
                     )
                 limit = self._limit(rerolls.limit, count, faces)
                 return rolls.with_limited_rerolls(count, faces, on, limit, selection, scoring)
-            die = _rerolled(rerolls, faces, on)
+            _require_a_stand(rerolls, faces, on)
+            die = die.reroll(on, times=1 if rerolls.once else None)
         if explosion and (on := self._matching(explosion.on, faces, default=faces[-1])):
             if explosion.limit:
                 if rerolls or selection:
@@ -326,7 +330,6 @@ def _is_costly_product(*factors: Whole) -> bool:
     return len(numbers) < len(factors) and all(abs(each) > CHEAP_FACTOR for each in numbers)
 
 
-def _rerolled(rerolls: Rerolls, faces: Values, on: Values) -> Roll:
+def _require_a_stand(rerolls: Rerolls, faces: Values, on: Values) -> None:
     if on == faces and not rerolls.once:
         raise NotationError(rerolls.at, "A die that is rerolled on every face never stands.")
-    return d(faces).reroll(on, times=1 if rerolls.once else None)

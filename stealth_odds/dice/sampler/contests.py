@@ -83,7 +83,7 @@ class ContestSampler(ABC):
     def settle(self, contest: Contest, throws: Columns, observed: Observed) -> Ints:
         """The outcome of each of the sneak's throws against the observers'."""
         hidden = self.hides(contest, contest.scores(throws), observed)
-        lost, won = (contest.outcomes(throws, observed.best, way) for way in (False, True))
+        lost, won = contest.lost_and_won(throws, observed.best)
         return won_or_lost(lost, won, hidden)
 
     def scene(self, scene: SceneRoll, times: int) -> Runs:
