@@ -81,6 +81,11 @@ def _grid(subject: Any, axes: dict[str, Any]) -> LiveGrid:
             f"A page shows one of a study's tables: {listing(map(repr, subject), 'or')}. "
             f"Give it as study[{next(iter(subject))!r}]."
         )
+    if isinstance(subject, StudyTable) and subject.spec.kind == "dice":
+        raise InputError(
+            f"{subject.name!r} is a table of dice, which has no settings to play with.",
+            "For a page with its chart, write the study's report.",
+        )
     if isinstance(subject, StudyTable) and subject.base and subject.name == subject.heist:
         targets = {each.column: (each.low, each.high) for each in subject.targets}
         return check_grid(subject.base, axes, targets.get("hidden"))

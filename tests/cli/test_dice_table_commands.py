@@ -35,6 +35,11 @@ def test_verify_and_diff_name_the_number_that_changed(run):
     assert "dice: 10 rows changed" in run("diff old.toml dice.toml")
 
 
+def test_share_points_to_the_report(run):
+    assert "is a table of dice" in run("share dice --study dice.toml -o dice.html", 2)
+    assert not Path("dice.html").exists()
+
+
 @pytest.mark.parametrize(
     "others", ["", '[[tables]]\nname = "x"\ncheck = "blades.prowl"\nset.skill = 2']
 )
