@@ -8,6 +8,7 @@ from stealth_odds.heists.layout import Route
 from stealth_odds.words import plural
 
 THEN = " \N{RIGHTWARDS ARROW} "  # between the stages of a route
+NO_CHOICE = "no choice comes up"  # the route of the runs that the dice lead past every fork
 _BY_CHOICES = "Where the dice decide part of the way, a route names only the crew's choices."
 
 
@@ -24,6 +25,7 @@ def routes(heist: Heist) -> AnalysisResult:
         the route's mean `loot`. `escapes` is the chance that a crew that is free to choose gets
         away by that route, and adds up to the heist's odds.
         A route that rests on chance, as where a failure leads to a chase, names only the choices.
+        Runs that meet no fork have a row with only `escapes`.
 
     Example:
         >>> door, roof = (so.pf2e.Sneak(skill=skill, observers=1) for skill in (0, 5))
@@ -34,15 +36,17 @@ def routes(heist: Heist) -> AnalysisResult:
     """
     solution = require_heist(heist, "routes").resolve()
     every = heist.layout.routes()
-    figures: dict[str, list[float | None]]
+    # A crew cannot be held to making no choice, unless the map has none.
+    held = [route for route in every if route.stages or len(every) == 1]
+    found: dict[str, dict[Route, float | None]]
     if heist.most_loot:
-        figures = {"hidden": [], "loot": []}
-        for forced in map(solution.along, every):
-            figures["hidden"].append(None if forced is None else forced.hidden)
-            figures["loot"].append(None if forced is None else forced.loot)
+        forced = {route: each for route in held if (each := solution.along(route)) is not None}
+        found = {"hidden": {x: forced[x].hidden for x in forced}}
+        found["loot"] = {x: forced[x].loot for x in forced}
     else:
-        figures = {"hidden": list(map(solution.hidden_along, every))}
-    closed = figures["hidden"].count(None)
+        found = {"hidden": {route: solution.hidden_along(route) for route in held}}
+    figures = {name: [*map(by_route.get, every)] for name, by_route in found.items()}
+    closed = [*map(found["hidden"].get, held)].count(None)
     why = "pay for or unlock" if any(stage.needs for stage in heist.stages) else "pay for"
     return make_result(
         Kind.ROUTES,
@@ -65,4 +69,4 @@ def routes(heist: Heist) -> AnalysisResult:
 
 
 def _name(route: Route, heist: Heist) -> str:
-    return THEN.join(heist.stages[place].name for place in route.stages) or "no choice to make"
+    return THEN.join(heist.stages[place].name for place in route.stages) or NO_CHOICE

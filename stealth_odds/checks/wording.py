@@ -23,6 +23,7 @@ class Wording:
     person: str = ""  # who is rated, if values are to read as "a guard rated 5"
     trait: str = ""  # what they are rated in, if values are to read as "a guard (Notice 5)"
     is_a_die: bool = False  # whether its values are sizes of die, so that 8 reads as "d8"
+    is_a_chance: bool = False  # whether 0.25 reads as "25%"
 
     @property
     def heading(self) -> str:
@@ -70,6 +71,8 @@ class Wording:
             return self.value_labels[typed(value)]
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if self.is_a_chance and isinstance(value, int | float):
+            return f"{100 * value:.10g}%"
         return f"d{value}" if self.is_a_die and isinstance(value, int) else typed(value)
 
     def listed(self, value: Any) -> str:

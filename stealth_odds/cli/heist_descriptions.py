@@ -16,6 +16,7 @@ from stealth_odds.cli.descriptions import describe_in_force, wrap_after
 from stealth_odds.display.tables.table import table
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
+from stealth_odds.heists.remarks import on_what_never_applies
 
 
 def describe_heist(
@@ -27,16 +28,19 @@ def describe_heist(
     odds, opening = heist.odds(), range_of_play(styles.values("hidden"), loot, digits)
     if skips := what_is_skipped(odds.skipped, f"With {play_in_words(heist)}, it"):
         opening += f" {skips}"
+    text = odds.text(digits, title=f"The odds, with {play_in_words(heist)}")
+    never_apply = on_what_never_applies(heist.rules, heist.alarm, heist.things)
     blocks = [
         wrap_after("", opening),
         *_styles(styles_that_differ(styles), digits),
         describe_in_force(name, heist),
-        odds.text(digits, title=f"The odds, with {play_in_words(heist)}"),
+        # The list of what is in force has said the rest of the remarks.
+        text.removesuffix(heist.odds_remarks()) + wrap_after("", " ".join(never_apply)),
         _titled("Stages", by_stage, digits),
         *_routes(heist, digits),
         "\n".join(_plan(heist, whole, follow_ups)),
     ]
-    return "\n\n".join(blocks)
+    return "\n\n".join(map(str.rstrip, blocks))
 
 
 def _titled(title: str, result: AnalysisResult, digits: int, *notes: str) -> str:

@@ -13,6 +13,7 @@ from stealth_odds.analysis.results.columns import Column, Unit
 from stealth_odds.analysis.results.result import AnalysisResult, Kind
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import Chances
+from stealth_odds.cli.descriptions import wrap_after
 from stealth_odds.cli.options import Format
 from stealth_odds.cli.terminal import say
 from stealth_odds.dice.distribution import Distribution
@@ -47,7 +48,9 @@ def show(
         if isinstance(answer, AnalysisResult):
             say(_terminal_table(answer, digits))
         elif isinstance(answer, Chances):
-            say(answer.text(digits, title=_title(answer.check), means=means))
+            lines = answer.text(digits, title=_title(answer.check), means=means).splitlines()
+            remarks = answer.check.odds_remarks()
+            say("\n".join(wrap_after("", x) if remarks and remarks in x else x for x in lines))
         else:
             say(answer.text(digits))
         return
@@ -63,7 +66,9 @@ def show(
 
 def _title(check: object) -> str:
     """A heist in words. A check's own title is the Python that makes it, but a heist's is not."""
-    return check.describe() if isinstance(check, Challenge) and check.stage_checks else ""
+    if isinstance(check, Challenge) and check.stage_checks:
+        return wrap_after("", check.describe())
+    return ""
 
 
 def _terminal_table(result: AnalysisResult, digits: int) -> str:

@@ -11,7 +11,7 @@ from stealth_odds.heists.effects import USUAL_PROGRESS
 from stealth_odds.heists.stage import Stage
 from stealth_odds.heists.stage_rules import StageRules, rollers_of
 from stealth_odds.heists.twist import Twist
-from stealth_odds.words import listing, named, plural, spaced, spelling
+from stealth_odds.words import listing, named, plural, quoted, spaced, spelling
 
 # By a stage's key, a topic and a phrase. Under None it is listed only if set, and under "" never.
 Worded = dict[str, tuple[str | None, str]]
@@ -142,5 +142,6 @@ def _follows(follows: Consequence) -> str:
 def _twist(twist: Twist, stage: Stage, varied: Collection[str]) -> str:
     changed = twist.applied_to(stage.check)
     effect = listing(changed.parameter(x).describe(changed.value_of(x)) for x in twist.set)
-    chance = "" if twist.parameter.name in varied else f" on {100 * twist.chance:.10g}% of rolls"
-    return f"\u201c{twist.name}\u201d{chance}, with {effect or 'a pass and no roll'}"
+    is_varied = twist.parameter.name in varied
+    when = quoted(twist.name) if is_varied else twist.parameter.describe(twist.chance)
+    return f"{when}, with {effect or 'a pass and no roll'}"

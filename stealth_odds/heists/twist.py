@@ -66,7 +66,7 @@ class Twist:
     def parameter(self) -> Parameter:
         """Its chance, as a parameter of its stage: "patrol.chance"."""
         quoted = f"\u201c{self.name}\u201d"
-        words = Wording(f"chance of {quoted}", f"a {{}} chance of {quoted}")
+        words = Wording(f"chance of {quoted}", f"{quoted} on {{}} of rolls", is_a_chance=True)
         return replace(_CHANCE, name=f"{self.name}.chance", own_wording=words)
 
     def applied_to(self, check: Challenge) -> Challenge:

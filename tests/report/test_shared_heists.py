@@ -1,0 +1,151 @@
+"""A shared heist's controls, and how its account reads."""
+
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import stealth_odds as so
+from stealth_odds.checks.account import labelled_list
+from stealth_odds.cli import app
+from stealth_odds.studies.study import parse_study
+from tests.display.live_pages import cells_of, controls_of, data_of, expected, opening_cell
+
+SAMPLES = Path(__file__).parent / "samples" / "pages"
+COIN = so.pf2e.Sneak(skill=0, observers=1)  # it passes on 11 or more
+
+
+def told(heist, *varied):
+    return dict(labelled_list(heist.settings_in_force(varied)))
+
+
+def corridor(stages, target):
+    """So many even chances, with none to be failed, and a reroll for each point."""
+    listed = ", ".join(f'{{ name = "door {place}" }}' for place in range(stages))
+    return parse_study(f"""
+        [[heists]]
+        name = "job"
+        check = "pf2e.sneak"
+        set = {{ skill = 0, observers = 1 }}
+        spends = [{{ reroll = true, most = 20 }}]
+        stages = [{listed}]
+        {target}
+    """).tables["job"]
+
+
+def test_the_points_run_on_to_the_target(tmp_path):
+    # With p points, 4 doors take 4 heads in 4 + p tosses: 0.9270 with 8, and 0.9539 with 9.
+    page = so.share(corridor(4, 'expect.hidden = ["95%", "99%"]'), tmp_path / "job.html")
+    assert controls_of(page)["points"] == [str(points) for points in range(10)]
+    details = {note["details"][0] for note in data_of(page)["notes"][1:]}
+    assert details == {"Meets the target of 95% to 99%", "Misses the target of 95% to 99%"}
+
+
+def test_with_no_target_the_points_run_on_until_they_gain_little(tmp_path):
+    # From 0.0625 with none to 0.9894 with 12, nine tenths of the gain is reached with 8.
+    page = so.share(corridor(4, ""), tmp_path / "job.html")
+    assert controls_of(page)["points"][-1] == "8"
+
+
+def test_a_rating_runs_on_to_a_target_that_points_and_the_alarm_cannot_reach(tmp_path):
+    page = so.share(corridor(1, 'expect.hidden = ["5%", "25%"]'), tmp_path / "job.html")
+    assert "25.00%" in {cell["hidden"] for cell in cells_of(page).values()}
+
+
+def test_the_stages_that_matter_most_have_controls_and_the_rest_are_named(tmp_path):
+    # A step of 1 in 20 takes the largest share off the smallest chance.
+    stages = [so.Stage(f"hall {n}", COIN.replace(skill=n, observers=0)) for n in range(1, 8)]
+    heist = so.Heist([*stages, so.Stage("vault", COIN.replace(observers=6))], spends=[])
+    page = so.share(heist, tmp_path / "job.html")
+    guards = [name for name in controls_of(page) if name.endswith(".observers")]
+    assert guards == [*(f"hall {n}.observers" for n in range(1, len(guards))), "vault.observers"]
+    assert opening_cell(page) == expected(heist)
+    held = page.read_text("utf-8").partition("held as it is here, including")[2].split("</p>")[0]
+    assert [n for n in range(1, 8) if f"hall {n}" in held] == [*range(len(guards), 8)]
+
+
+def test_the_command_lines_changes_are_on_the_page(tmp_path):
+    page = tmp_path / "job.html"
+    line = f"share opera safe.observers=5 spending=eager --vary points=0..1 --digits 0 -o {page}"
+    result = CliRunner().invoke(app, [*line.split(), "--study", str(SAMPLES / "opera.toml")])
+    assert result.exit_code == 0
+    text = page.read_text("utf-8")
+    assert "Only Ines rolls; a guard rated 5" in text
+    assert "With eager spending" in text
+    assert "<strong>catwalk</strong>" in text
+    assert 'alt="The map of the heist"' in text
+    assert "." not in opening_cell(page)["hidden"]
+
+
+def test_a_shared_table_has_its_own_digits(tmp_path):
+    table = so.load_study(SAMPLES / "hidden-settings.toml").tables["enc"]
+    assert "." not in opening_cell(so.share(table, tmp_path / "a.html"))["hidden"]
+    assert "." in opening_cell(so.share(table, tmp_path / "b.html", digits=1))["hidden"]
+
+
+def test_a_stage_with_no_check_is_no_exception():
+    heist = so.Heist([so.Stage("a", COIN), so.Stage("b", None)], per_alert={"modifier": -1})
+    assert "except" not in " ".join(told(heist).values()).lower()
+    assert told(heist)["At “b”"] == "No roll; then the crew gets away."
+
+
+def test_a_thing_that_helps_at_one_stage_of_several_is_listed_there():
+    safe = so.Stage("safe", COIN, holding={"key": {"modifier": 2}})
+    lines = told(so.Heist([so.Stage("a", COIN), so.Stage("b", COIN), safe], starts_with="key"))
+    assert lines["Things"] == "The crew starts with “key”."
+    assert "holds “key”, its rolls have sneak's modifier +2" in lines["At “safe”"]
+    assert lines["At every roll"] == "A guard rated 1."
+
+
+def test_the_way_after_a_failure_is_told_when_a_pass_has_its_own():
+    gate = so.Stage("gate", COIN, on_pass={"next": "vault"}, next="cells")
+    heist = so.Heist([gate, so.Stage("cells", None), so.Stage("vault", None)], alarm=2)
+    assert told(heist)["At “gate”"].endswith("on to “vault”; after a failure, “cells”.")
+
+
+def test_an_outcome_that_overrules_its_degree_is_told_even_at_nothing():
+    stage = so.Stage("roof", so.blades.Prowl(skill=2))
+    heist = so.Heist([stage], alarm=3, alert={"success": 1, "partial success": 0})
+    assert "0 for partial success, +1 for failure, success or" in told(heist)["Alert"]
+
+
+def test_a_passive_perception_is_said_once():
+    check = so.dnd5e.Stealth(skill=5, passive_perception=14)
+    for challenge in check, so.Heist([so.Stage("shop", check)]):
+        assert " ".join(told(challenge).values()).count("14") == 1
+
+
+def test_what_a_table_varies_is_explained_but_not_given():
+    heist = so.load_study(SAMPLES / "lighthouse.toml").heists["light"]
+    lines = told(heist, "alarm", "spending", "stake", "Oda.skill")
+    assert "reaches the alarm level." in lines["Alert"]
+    assert "with hoarding spending, it spends only at the last check" in lines["Play"]
+    assert "250" not in lines["Play"]
+    assert lines["Crew"].startswith("A crew of Oda and Pim (rated 1).")
+
+
+def test_a_twists_chance_is_a_percentage():
+    twist = {"name": "nap", "chance": 0.25, "skip": True}
+    heist = so.Heist([so.Stage("gate", COIN, twists=[twist])])
+    assert heist.parameter("gate.nap.chance").describe(1.0) == "“nap” on 100% of rolls at “gate”"
+
+
+def test_runs_that_meet_no_fork_have_no_forced_odds():
+    gate = so.Stage("gate", COIN, on_fail={"next": ["roof", "drain"]}, next=[])
+    ways = [so.Stage("roof", COIN, next=[]), so.Stage("drain", COIN.replace(skill=5))]
+    table = so.routes(so.Heist([gate, *ways], alarm=2)).set_index("route")
+    assert table["hidden"].isna().to_dict() == {
+        "no choice comes up": True,
+        "roof": False,
+        "drain": False,
+    }
+    assert table["hidden"].tolist()[1:] == pytest.approx([0.75, 0.875])
+    assert table["escapes"].tolist() == pytest.approx([0.5, 0, 0.375])
+    assert "cannot" not in table.attrs["summary"]
+
+
+@pytest.mark.parametrize("command", ["heist", "odds tower --study"])
+def test_the_terminal_wraps_a_heists_remarks(command):
+    study = Path(so.__file__).parent / "studies" / "gallery" / "press-your-luck.toml"
+    lines = CliRunner().invoke(app, [*command.split(), str(study)]).output.splitlines()
+    assert max(len(line) for line in lines if "passive" in line) <= 100
