@@ -38,8 +38,9 @@ docs: $(VENV)/.test
 bench: $(VENV)/.test
 	$(BIN)/python -m benchmarks
 
+# Serves the whole clone, so that the notebooks' links to the docs open.
 lab: $(VENV)/.notebook
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

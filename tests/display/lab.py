@@ -2,16 +2,21 @@
 
 import json
 import os
+import re
 import secrets
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import nbformat
 
+ROOT = Path(__file__).parents[2]
 FLAGS = [
+    *re.findall("jupyter lab(.*)", (ROOT / "Makefile").read_text())[0].split(),  # as `make lab`
     "--no-browser",
     "--allow-root",
     "--ServerApp.ip=127.0.0.1",
@@ -30,7 +35,9 @@ FOLDERS = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPY
 
 @contextmanager
 def running_cell(browser, folder, source):
-    """A page on which a notebook with this one cell has been run."""
+    """A page on which a notebook with this one cell has been run, beside a copy of the docs."""
+    for name in "docs", "notebooks":
+        shutil.copytree(ROOT / name, folder / name)
     for name, values in SETTINGS.items():
         file = (
             folder / f"JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
