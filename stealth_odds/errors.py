@@ -87,10 +87,10 @@ def at(place: object) -> Iterator[None]:
 
 def users_traceback(error: BaseException, message: str) -> list[str]:
     """The user's own lines of an error's traceback, then a message and any notes on the error."""
-    return [*_users_lines(error.__traceback__), message, *getattr(error, "__notes__", [])]
+    return [*users_lines(error.__traceback__), message, *getattr(error, "__notes__", [])]
 
 
-def _users_lines(traceback: TracebackType | None) -> Iterator[str]:
+def users_lines(traceback: TracebackType | None) -> Iterator[str]:
     """Each line of a traceback that is in the user's own cells or files, and where it is."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     for frame, number in walk_tb(traceback):

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from stealth_odds.checks.origins import record_origin
 from stealth_odds.checks.system import System
 from stealth_odds.errors import InputError, at
 from stealth_odds.files.access import read_text
@@ -124,7 +125,12 @@ def load_study(path: str | PathLike[str]) -> Study:
     """
     if not isinstance(path, str | PathLike):
         raise InputError(f"Expected the path of a study file, not {brief(path)}.")
-    return parse_study(read_text(Path(path)), Path(path))
+    study = parse_study(read_text(Path(path)), Path(path))
+    for name, system in study.systems.items():
+        record_origin(system.check, Path(path), f"systems[{name!r}].check")
+    for name, heist in study.heists.items():
+        record_origin(heist, Path(path), f"heists[{name!r}]")
+    return study
 
 
 def parse_study(text: str, path: Path = Path("study.toml")) -> Study:

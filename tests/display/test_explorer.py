@@ -144,12 +144,13 @@ def test_a_users_own_check():
     check = Coin(skill=0)
     explorer = so.explore(check)
     put(explorer, "skill", "2")
-    assert run(explorer.code, check=check).hidden == explorer.result.hidden == 0.75
+    assert run(explorer.code).hidden == explorer.result.hidden == 0.75
     notes = {name: each.view.children[1].value for name, each in explorer.controls.items()}
     assert "<b>ruling</b>" in notes["side"]
     assert "<b>" not in notes["skill"]
     put(explorer, "side", "cursed")
-    assert (explorer.result, explorer.problem) == (None, "KeyError: 'curse'")
+    assert explorer.result is None
+    assert explorer.problem.endswith("""raise KeyError("curse")\nKeyError: 'curse'""")
 
 
 def test_with_no_check_it_compares_the_systems():

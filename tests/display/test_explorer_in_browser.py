@@ -18,8 +18,19 @@ scene = so.Scene(so.dnd5e.Stealth(skill=7, observers=2), party=crew)
 lock = so.pf2e.Sneak(skill=0, observers=1)
 display(so.explore(scene), so.explore(so.Heist([so.Stage("yard", scene), so.Stage("lock", lock)])))
 display(so.explore(hide))
+
+import os, time
+NEEDED = 5
+class Wade(so.Opposed):
+    skill: int
+    def contest(self):
+        while self.skill == 3 and not os.path.exists("go on"):
+            time.sleep(0.05)
+        return so.Contest(sneak=so.d(8) + self.skill, observers=NEEDED, ties="sneak")
+display(so.explore(Wade(skill=0)))
 """
 WAIT = 60_000
+SESSION = "jupyterapp.shell.currentWidget.sessionContext"
 
 
 def hidden(*skills, guard=4):
@@ -33,10 +44,15 @@ def hidden(*skills, guard=4):
 
 
 @pytest.fixture(scope="module")
-def explorers(browser, tmp_path_factory):  # noqa: F811
-    with running_cell(browser, tmp_path_factory.mktemp("lab"), SOURCE) as page:
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def explorers(browser, folder):  # noqa: F811
+    with running_cell(browser, folder, SOURCE) as page:
         found = page.locator(".so-explorer")
-        expect(found).to_have_count(7, timeout=2 * WAIT)
+        expect(found).to_have_count(8, timeout=2 * WAIT)
         yield found.all()
 
 
@@ -98,7 +114,6 @@ def test_the_odds_follow_a_slider_while_it_is_held(explorers):
     # Its ratings run from -5 to 30. The pointer also goes past each end, and stays there.
     for share, skill in [(15 / 35, 10), (1.1, 30), (6 / 35, 1), (-0.1, -5), (7 / 35, 2)]:
         hold_at(check, share)
-        expect(check.locator(".widget-readout").first).to_have_text(str(skill))
         shows(check, hidden(skill))
         expect(box(check, "skill")).to_have_value(str(skill))
     check.page.mouse.up()
@@ -113,7 +128,6 @@ def test_a_number_beyond_play_becomes_the_end_of_the_slider(explorers):
     check = explorers[0]
     type_in(check, "skill", "100")
     shows(check, "skill=100", ".so-code")
-    expect(check.locator(".widget-readout").first).to_have_text("100")
     check.get_by_role("slider").first.press("ArrowLeft")
     shows(check, "skill=30", ".so-code")
     type_in(check, "skill", "0")
@@ -208,4 +222,61 @@ def test_a_heist_has_its_points_first_and_its_stages_folded_away(explorers):
     shows(heist, "76.76% hidden")  # 1 - 0.9296 * 0.25
     type_in(unfold(heist, "lock"), "skill", "5")
     shows(heist, "94.19% hidden")  # 1 - 0.9296 * 0.0625
-    shows(heist, "heist.replace(points=1, alarm=2, **{'lock.skill': 5})", ".so-code")
+    shows(heist, "skill=5, observers=[1])),\n], alarm=2, points=1).odds()", ".so-code")
+
+
+def test_every_number_that_takes_typing_is_a_text_box(explorers):
+    expect(explorers[0].page.locator(".so-explorer [contenteditable]:visible")).to_have_count(0)
+
+
+def run(page, code):
+    """Pastes code into a new cell under the current one, and runs it."""
+    page.evaluate("jupyterapp.commands.execute('notebook:insert-cell-below')")
+    cell = page.locator(".jp-CodeCell").last
+    cell.get_by_role("textbox").fill(code)
+    page.keyboard.press("Control+Enter")
+    return cell
+
+
+def test_it_says_when_it_is_working_or_was_interrupted(explorers, folder):
+    wade = explorers[7]
+    busy = wade.get_by_text("Working")
+    expect(busy).to_be_hidden()
+    type_in(wade, "skill", "3")
+    expect(busy).to_be_visible(timeout=WAIT)
+    expect(wade.locator(".so-answer")).to_have_css("opacity", "0.3")
+    wade.page.evaluate(f"{SESSION}.session.kernel.interrupt()")
+    shows(wade, "interrupted", ".so-problem")
+    expect(wade.locator(".so-headline")).to_have_count(0)
+    (folder / "go on").touch()
+    wade.get_by_role("button", name="Work it out again").click()
+    shows(wade, "87.50% hidden")
+    expect(busy).to_be_hidden()
+
+
+def test_it_says_when_its_game_has_been_edited_and_its_python_runs(explorers):
+    wade, page = explorers[7], explorers[7].page
+    type_in(wade, "skill", "1")
+    shows(wade, "62.50% hidden")
+    run(page, "NEEDED = 7")
+    shows(wade, "Out of date", ".so-problem")
+    wade.get_by_role("button", name="Work it out again").click()
+    shows(wade, "37.50% hidden")
+    expect(wade.locator(".so-problem")).to_have_count(0)
+    pasted = run(page, wade.locator(".so-code").inner_text())
+    expect(pasted.locator(".jp-OutputArea")).to_contain_text("37.50%", timeout=WAIT)
+
+
+def test_it_says_when_python_has_stopped(explorers):
+    """This follows all that use an explorer, since it ends them."""
+    notice = explorers[7].get_by_text("Python has stopped")
+    expect(notice).to_be_hidden()
+    notice.page.evaluate(f"{SESSION}.restartKernel()")
+    expect(notice).to_be_visible(timeout=WAIT)
+
+
+def test_a_notebooks_link_to_the_tutorial_opens(explorers):
+    page, path = explorers[0].page, "notebooks/5-my-own-system.ipynb"
+    page.evaluate("path => void jupyterapp.commands.execute('docmanager:open', {path})", path)
+    page.get_by_role("link", name="the tutorial").click()
+    expect(page.locator(".jp-MarkdownViewer")).to_contain_text("You need no Python", timeout=WAIT)

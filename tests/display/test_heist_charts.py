@@ -60,7 +60,7 @@ def test_the_explorers_code_gives_a_heists_odds():
     explorer.controls["yard.fighter.disadvantage"].inputs[0].value = False
     explorer.controls["hall.observers"].inputs[0].value = "2, 0"
     assert explorer.result.hidden == pytest.approx(0.176 * 0.0704)
-    assert eval(explorer.code, {"heist": crew_job()}).hidden == explorer.result.hidden
+    assert eval(explorer.code.split("\n\n")[-1], {"so": so}).hidden == explorer.result.hidden
 
 
 def test_a_member_has_no_control_for_what_the_whole_crew_shares():

@@ -11,9 +11,11 @@ from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.checks.rules_and_rulings import rule
 from stealth_odds.checks.scene import Scene
 from stealth_odds.checks.system import NORMAL, TIERS, System
+from stealth_odds.dice.functions import bind
 from stealth_odds.display import charts
+from stealth_odds.display.explorer.python_text import comparison_python
 from stealth_odds.display.explorer.study_text import comparison_text
-from stealth_odds.display.explorer.subject import IMPORT, Answer, Subject, call_code, chart_html
+from stealth_odds.display.explorer.subject import Answer, Subject, chart_html
 from stealth_odds.display.tables.table import table
 from stealth_odds.errors import InputError
 from stealth_odds.systems import all_systems
@@ -26,23 +28,26 @@ class AllSystems(Subject):
     none_label = "each game's own"
 
     def __init__(self) -> None:
-        self._systems = all_systems()
-        self.parameters = _encounter_parameters(self._systems) | _route_parameters()
+        self.parameters = _encounter_parameters(all_systems()) | _route_parameters()
         self.start = {name: each.default for name, each in self.parameters.items()}
+
+    def rules(self) -> list[object]:
+        offered = self.parameters["systems"].choices
+        return [(each, bind(each.check)) for x, each in all_systems().items() if x in offered]
 
     def answer(self, values: Mapping[str, Any]) -> Answer:
         """The comparison at these values."""
         names = list(values["systems"])
         if not names:
             raise InputError("Tick at least one of the games.")
-        systems = [self._systems[name] for name in names]
+        systems = [all_systems()[name] for name in names]
         keywords = self._compare_keywords(values, systems)
         frame = compare(names, **keywords)
         shown = table(frame[["system", "skill_rating", "observer_rating", "hidden"]], grid=False)
         html = chart_html(frame, charts.degrees) + shown.html()
         if values["sneaks"] > 1 and values["group"] is None:
             html = f'<p class="so-groups">{escape(_own_group_rules(systems))}</p>{html}'
-        code = IMPORT + call_code("so.compare", repr(names), keywords)
+        code = comparison_python(names, keywords)
         return Answer(frame, html, code, comparison_text(names, keywords))
 
     def _compare_keywords(

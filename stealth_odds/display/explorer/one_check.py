@@ -12,19 +12,17 @@ from stealth_odds.checks.crew import Crew
 from stealth_odds.checks.odds import Odds
 from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.display import charts
+from stealth_odds.display.explorer.edits import rules_of, what_replaced
+from stealth_odds.display.explorer.python_text import python_text
 from stealth_odds.display.explorer.study_text import study_text
 from stealth_odds.display.explorer.subject import (
-    IMPORT,
     Answer,
     Subject,
-    call_code,
     chart_html,
     headline_html,
     odds_html,
-    replace_code,
 )
 from stealth_odds.errors import InputError
-from stealth_odds.systems import all_checks
 from stealth_odds.words import capital
 
 
@@ -65,6 +63,12 @@ class OneCheck(Subject):
             names.add(sneak.name)
         return names
 
+    def rules(self) -> list[object]:
+        return rules_of(self._check)
+
+    def replaced_by(self) -> str:
+        return what_replaced(self._check)
+
     def answer(self, values: Mapping[str, Any]) -> Answer:
         """The odds at these values, with what they cost in the game's points."""
         unset = {name for name in self._inherited if values[name] is None}
@@ -77,18 +81,8 @@ class OneCheck(Subject):
             + _chart_html(check, odds)
             + odds_html(odds)
         )
-        return Answer(odds, html, self._code(check, values), study_text(check))
-
-    def _code(self, check: Challenge, values: Mapping[str, Any]) -> str:
-        base = check.base_check
-        if all_checks().get(base.name) is not type(base):  # `make_check` would not find it
-            changes = {name: now for name, now in values.items() if now != self.start[name]}
-            return replace_code("check", changes)
-        made = call_code("so.make_check", repr(base.name), base.changes)
-        if base is check:
-            return f"{IMPORT}{made}.odds()"
-        scene = call_code("so.Scene", "check", check.scene_changes)
-        return f"{IMPORT}check = {made}\n{scene}.odds()"
+        changes = {name: now for name, now in values.items() if now != self.start[name]}
+        return Answer(odds, html, python_text(self._check, changes), study_text(check))
 
 
 def _inherited_parameters(scene: Challenge, crew: Crew) -> dict[str, Parameter]:

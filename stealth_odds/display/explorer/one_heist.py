@@ -12,6 +12,8 @@ from stealth_odds.analysis.varying.playable import slider_stops
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.wording import Wording
+from stealth_odds.display.explorer.edits import rules_of, what_replaced
+from stealth_odds.display.explorer.python_text import python_text
 from stealth_odds.display.explorer.study_text import study_text
 from stealth_odds.display.explorer.subject import (
     Answer,
@@ -19,7 +21,6 @@ from stealth_odds.display.explorer.subject import (
     chart_html,
     headline_html,
     odds_html,
-    replace_code,
 )
 from stealth_odds.heists.heist_odds import HeistOdds
 
@@ -58,6 +59,12 @@ class OneHeist(Subject):
             return find_number(self._heist, name).around(FAR)
         return slider_stops(self._heist, name)
 
+    def rules(self) -> list[object]:
+        return rules_of(self._heist)
+
+    def replaced_by(self) -> str:
+        return what_replaced(self._heist)
+
     def answer(self, values: Mapping[str, Any]) -> Answer:
         """The odds and the map at these values."""
         changes = {name: now for name, now in values.items() if now != self.start[name]}
@@ -66,7 +73,7 @@ class OneHeist(Subject):
         odds = HeistOdds.of(heist, solution)
         headline = headline_html(odds.hidden, odds.loot if heist.most_loot else None)
         html = headline + chart_html(stages_of(heist, solution)) + odds_html(odds)
-        return Answer(odds, html, replace_code("heist", changes), study_text(heist))
+        return Answer(odds, html, python_text(self._heist, changes), study_text(heist))
 
 
 def _unfolded(points: Parameter) -> Parameter:

@@ -55,6 +55,7 @@ class Slider:
             options=[(typed(each), each) for each in self.stops],
             value=number,
             continuous_update=True,
+            readout=False,  # it would take typing and ignore it. The text box shows the number
             layout={"flex": "1 1 auto", "width": "auto"},
         )
         self.widget.observe(self._moved, "value")

@@ -7,14 +7,11 @@ from html import escape
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from stealth_odds.checks.has_parameters import keywords
 from stealth_odds.checks.odds import Odds
 from stealth_odds.checks.parameters import Parameter
 from stealth_odds.display.images import svg
 from stealth_odds.display.plot import Chart, plot
 from stealth_odds.words import percent
-
-IMPORT = "import stealth_odds as so\n\n"
 
 
 class Answer(NamedTuple):
@@ -48,27 +45,17 @@ class Subject(ABC):
         """The parameters that have no effect at present, whose controls are hidden."""
         return set()
 
+    def replaced_by(self) -> str:
+        """A sentence on a newer definition of its game, which no answer follows, or else ""."""
+        return ""
+
+    @abstractmethod
+    def rules(self) -> list[object]:
+        """Its rules as they are now. An answer is out of date once these have changed."""
+
     @abstractmethod
     def answer(self, values: Mapping[str, Any]) -> Answer:
         """What to show for these values of the parameters in use."""
-
-
-def call_code(function: str, first: str, values: Mapping[str, Any]) -> str:
-    """The Python that calls a function with one argument, and then these as keywords."""
-    return f"{function}({', '.join(filter(None, [first, keywords(values)]))})"
-
-
-def replace_code(name: str, changes: Mapping[str, Any]) -> str:
-    """The Python that gives the odds of the explorer's own check or heist, with some changes."""
-    plain = {key: value for key, value in changes.items() if key.isidentifier()}
-    dotted = {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in changes.items()
-        if key not in plain
-    }
-    arguments = ", ".join(filter(None, [keywords(plain), f"**{dotted!r}" if dotted else ""]))
-    changed = f"{name}.replace({arguments})" if changes else name
-    return f"# {name} is the one given to explore\n{changed}.odds()"
 
 
 def headline_html(hidden: float, loot: float | None = None) -> str:

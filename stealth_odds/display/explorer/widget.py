@@ -4,12 +4,16 @@ from html import escape
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
 
 from stealth_odds.display.explorer.controls import Control, make_control
-from stealth_odds.display.explorer.subject import Subject
-from stealth_odds.errors import InputError
+from stealth_odds.display.explorer.subject import Answer, Subject
+from stealth_odds.errors import users_lines
+from stealth_odds.rule_errors import error_in_words
 
 _CONTROLS_THAT_FIT = 5
+_INTERRUPTED = "The work was interrupted, so there are no odds for these values yet."
+_STOPPED = "Out of date: the notebook's Python has stopped. Run the notebook again."
 # The two columns fit side by side in JupyterLab at 1024 px, with its file browser open. Where they
 # do not, wrap-reverse puts the odds on top.
 _STYLE = """<style>
@@ -18,7 +22,7 @@ _STYLE = """<style>
 .so-controls.widget-box {overflow: hidden auto; margin: 0; padding: 8px}
 .so-controls {border: 1px solid #8886; border-radius: 4px}
 .so-controls .jupyter-widget-Collapse-contents {padding: 6px}
-.so-answer.widget-html {flex: 2 1 280px; min-width: 0; container-type: inline-size}
+.so-odds.widget-box {flex: 2 1 280px; min-width: 0; container-type: inline-size}
 .so-explorer .widget-html-content {line-height: 1.4; min-width: 0}
 .so-explorer .so-named {height: auto; flex-wrap: wrap; align-items: center}
 .so-explorer .so-named .widget-label {flex: 0 1 auto; width: auto; height: auto; line-height: 1.6}
@@ -28,7 +32,6 @@ _STYLE = """<style>
 .so-explorer .so-number input {flex: 0 0 60px; margin-left: auto}
 .so-explorer .widget-checkbox {height: auto; min-height: 24px; line-height: 1.2}
 .so-explorer .widget-checkbox label {white-space: normal; align-self: center}
-.so-explorer .widget-readout {min-width: 32px; width: auto; flex: none; font-weight: bold}
 .so-explorer img {width: 100%; max-width: 400px}
 .so-explorer img.so-wide {display: none; max-width: 720px}
 @container (min-width: 560px) {
@@ -45,7 +48,21 @@ _STYLE = """<style>
 .so-headline {margin: 0 0 6px}
 .so-headline b {font-size: 28px}
 .so-price, .so-groups {margin: 0 0 6px}
-.so-problem {border-left: 4px solid #b3480b; padding: 8px; background: #b3480b22}
+.so-problem, .so-stopped {border-left: 4px solid #b3480b; padding: 8px; background: #b3480b22}
+.so-problem {white-space: pre-wrap; overflow-wrap: anywhere}
+.so-notice p {margin: 0 0 6px}
+.so-explorer .so-again {width: auto; align-self: flex-start; margin-bottom: 6px}
+.so-odds:has(.so-answer .so-problem) .so-again {order: 1}
+.so-faded .so-answer, .so-faded pre {opacity: 0.3}
+/* Quick work shows no notice, or a drag would flicker. The notice floats, so nothing moves. */
+.so-working .so-answer, .so-working pre {opacity: 0.3; transition: opacity 0s 0.4s}
+.so-busy.widget-html {position: absolute; top: 0; right: 0; z-index: 1; visibility: hidden}
+.so-busy b {display: block; padding: 6px 12px; border-radius: 4px; background: #fdd9ad; color: #000}
+.so-working .so-busy.widget-html {visibility: visible; transition: visibility 0s 0.4s}
+.so-stopped {display: none}
+.so-explorer.jupyter-widgets-disconnected .so-stopped {display: block}
+.so-explorer.jupyter-widgets-disconnected .so-answer {opacity: 0.3}
+.so-explorer.jupyter-widgets-disconnected :is(.so-busy, .so-again) {display: none}
 </style>"""
 
 
@@ -57,6 +74,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         code: The Python that gives the result.
         study: The TOML that gives the result, as a study's table called "explored".
         problem: The message that is shown in place of a result, or "".
+        out_of_date: The message that says how the game has been edited since the result, or "".
     """
 
     def __init__(self, subject: Subject) -> None:
@@ -71,7 +89,12 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             control.on_change(self._update)
         self.output = widgets.HTML().add_class("so-answer")
         self._code_view, self._study_view = widgets.HTML(), widgets.HTML()
-        columns = widgets.Box([_panel(list(self.controls.values())), self.output])
+        self._notice = widgets.HTML().add_class("so-notice")
+        self.again = widgets.Button(description="Work it out again").add_class("so-again")
+        self.again.on_click(lambda _: self._update())
+        busy = widgets.HTML('<b role="status">Working\u2026</b>').add_class("so-busy")
+        odds = widgets.VBox([busy, self._notice, self.again, self.output]).add_class("so-odds")
+        columns = widgets.Box([_panel(list(self.controls.values())), odds])
         to_copy = widgets.Tab(
             [self._code_view, self._study_view], titles=["As Python", "As a study table"]
         )
@@ -80,28 +103,62 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         for name in ("so-explorer", "tex2jax_ignore", "mathjax_ignore"):
             self.add_class(name)
         self._update()
+        if shell := get_ipython():
+            shell.events.register("post_run_cell", self._look_for_edits)
 
     def __repr__(self) -> str:
         return "An explorer. Its controls appear in a running Jupyter notebook."
 
     def _update(self) -> None:
         self.result: Any = None
-        self.code = self.study = self.problem = ""
+        self.code = self.study = html = ""
+        self.problem = _INTERRUPTED  # unless the work ends, one way or the other
+        self.add_class("so-working")
         try:
-            unused = self._subject.unused(lambda name: self.controls[name].value)
-            for name, control in self.controls.items():
-                control.view.layout.display = "none" if name in unused else None
-            values = {
-                name: control.value for name, control in self.controls.items() if name not in unused
-            }
-            self.result, html, self.code, self.study = self._subject.answer(values)
+            self.result, html, self.code, self.study = self._answer()
+            self.problem = ""
         except Exception as error:  # Jupyter hides a callback's error, and would keep the old odds
-            cause = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            self.problem = f"{cause}{error}"
-            html = f'<p class="so-problem" role="alert">{escape(self.problem)}</p>'
-        self.output.value = html
-        self._code_view.value = f'<pre class="so-code">{escape(self.code)}</pre>'
-        self._study_view.value = f'<pre class="so-study">{escape(self.study)}</pre>'
+            self.problem = _in_words(error)
+        finally:
+            self.output.value = _message(self.problem) if self.problem else html
+            self._code_view.value = f'<pre class="so-code">{escape(self.code)}</pre>'
+            self._study_view.value = f'<pre class="so-study">{escape(self.study)}</pre>'
+            self._rules = self._subject.rules()
+            self._look_for_edits()
+            self.remove_class("so-working")
+
+    def _answer(self) -> Answer:
+        unused = self._subject.unused(lambda name: self.controls[name].value)
+        for name, control in self.controls.items():
+            control.view.layout.display = "none" if name in unused else None
+        return self._subject.answer(
+            {name: control.value for name, control in self.controls.items() if name not in unused}
+        )
+
+    def _look_for_edits(self, _cell: object = None) -> None:
+        """Says so if the answer is out of date, and offers the button where that would mend it."""
+        can_be_mended = self.problem == _INTERRUPTED
+        self.out_of_date = ""
+        if replaced := self._subject.replaced_by():
+            self.out_of_date = (
+                f"Out of date: {replaced} These odds are for the game as it was. "
+                "Run its cells again, down to this one."
+            )
+        elif self._subject.rules() != self._rules:
+            self.out_of_date, can_be_mended = "Out of date: the game has been edited.", True
+        notice = _message(self.out_of_date) if self.out_of_date else ""
+        self._notice.value = f'{notice}<p class="so-stopped" role="alert">{_STOPPED}</p>'
+        self.again.layout.display = None if can_be_mended else "none"
+        (self.add_class if self.out_of_date else self.remove_class)("so-faded")
+
+
+def _in_words(error: Exception) -> str:
+    """An error's message. A slip in a user's rule comes after the line that it is in."""
+    return "\n".join([*list(users_lines(error.__traceback__))[-1:], error_in_words(error)])
+
+
+def _message(text: str) -> str:
+    return f'<p class="so-problem" role="alert">{escape(text)}</p>'
 
 
 def _panel(controls: list[Control]) -> Any:
