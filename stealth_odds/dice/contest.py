@@ -11,7 +11,7 @@ from stealth_odds import limits
 from stealth_odds.dice.contest_result import NEVER, Result
 from stealth_odds.dice.counts import Columns, Counts, read_counts
 from stealth_odds.dice.functions import Function, apply, bind, by_name
-from stealth_odds.dice.grouping import Ints
+from stealth_odds.dice.grouping import Ints, spread
 from stealth_odds.dice.interning import cached
 from stealth_odds.dice.outcomes import Degree
 from stealth_odds.dice.roll import Roll, add_up, as_roll, require_value
@@ -155,7 +155,7 @@ class Contest(Roll):
         """What contests must have in common to be worked out together."""
         return self.rules()
 
-    def reading_each(self, family: Sequence["Contest"], sizes: Sequence[int]) -> "Contest":
+    def reading_each(self, family: Sequence["Contest"], sizes: Sequence[int], /) -> "Contest":
         """A contest that reads so many throws of each of its family in turn, by their own rules."""
         return self
 
@@ -163,18 +163,18 @@ class Contest(Roll):
         """What the sneak throws, and the flat bonus that is added to it."""
         return (self.sneak, 0) if isinstance(self.sneak, Counts) else self.sneak.split()
 
-    def throws(self, thrown: Columns, bonus: Any) -> dict[str, Ints]:
+    def throws(self, thrown: Columns, bonus: Any, /) -> dict[str, Ints]:
         """The sneak's throws, from what the dice show: each count, or `natural` alone."""
         if not isinstance(self.sneak, Counts):
             return {"natural": thrown["natural"], "total": thrown["natural"] + bonus}
         first = thrown[main_count(self.sneak.names, self.score)]
         return {"natural": first, "total": _score_of_counts(self.score, first, thrown), **thrown}
 
-    def rolls_called(self, throws: Columns) -> Ints:
+    def rolls_called(self, throws: Columns, /) -> Ints:
         """The number that a player calls out for each throw: its total, or its main count."""
         return throws["natural" if isinstance(self.sneak, Counts) else "total"]
 
-    def scores(self, throws: Columns) -> Ints:
+    def scores(self, throws: Columns, /) -> Ints:
         """What the sneak opposes the observers with, for each throw."""
         total = throws["total"]
         if self.lost_as is not None:
@@ -186,16 +186,16 @@ class Contest(Roll):
             return _score_of_counts(self.score, throws["natural"], counts)
         if self.score is _total:
             return total
-        return np.broadcast_to(apply(self.score, throws["natural"], total), total.shape)
+        return spread(apply(self.score, throws["natural"], total), total.shape)
 
-    def outcomes(self, throws: Columns, best: Ints, hidden: bool) -> Ints:
+    def outcomes(self, throws: Columns, best: Ints, hidden: bool, /) -> Ints:
         """The outcome of each throw, supposing that the sneak is `hidden` or not as given."""
         if self.lost_as is not None:
             return np.array(self.lost_as, np.int64)
         call = partial(_read, self.read, tuple(throws), hidden)
         return apply(self.read, *throws.values(), best, call=call)
 
-    def lost_and_won(self, throws: Columns, best: Ints) -> list[Ints]:
+    def lost_and_won(self, throws: Columns, best: Ints, /) -> list[Ints]:
         """`outcomes`, supposing that the sneak is noticed, and then that they are hidden."""
         return [self.outcomes(throws, best, hidden) for hidden in (False, True)]
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from stealth_odds import limits
 from stealth_odds.dice.functions import Function, apply, bind, by_name, name_of, results_of
-from stealth_odds.dice.grouping import Ints
+from stealth_odds.dice.grouping import Ints, spread
 from stealth_odds.dice.interning import interned, roll_dataclass
 from stealth_odds.dice.roll import Roll, as_roll, require_int, require_rolls
 from stealth_odds.dice.tails import brought_near
@@ -78,7 +78,7 @@ class Counts:
         """
         return _then_add(self.names, self.highest, self, self._taking_names(function, settings))
 
-    def merged(self, ours: Columns, theirs: Columns) -> dict[str, Ints]:
+    def merged(self, ours: Columns, theirs: Columns, /) -> dict[str, Ints]:
         """Two throws as one. Each name is added up, or keeps the higher value."""
         merged = {**ours, **theirs}
         for name in ours.keys() & theirs.keys():
@@ -129,7 +129,7 @@ class CountedDie(Counts):
 
     def results(self, faces: Ints) -> dict[str, Ints]:
         """Each test's result for each face."""
-        return {name: np.broadcast_to(apply(test, faces), faces.shape) for name, test in self.tests}
+        return {name: spread(apply(test, faces), faces.shape) for name, test in self.tests}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -288,7 +288,7 @@ def read_counts(function: Function, throws: Columns) -> Ints:
     """A function's result for each throw. It takes the columns that it wants by name."""
     asked, call = by_name(function, tuple(throws))
     columns = [throws[name] for name in asked]
-    return np.broadcast_to(apply(function, *columns, call=call), columns[0].shape)
+    return spread(apply(function, *columns, call=call), columns[0].shape)
 
 
 def _call_on(function: Function, throw: Mapping[str, int]) -> Any:

@@ -88,14 +88,14 @@ class Distribution:
     meaning: str = ""
 
     @staticmethod
-    def tally(values: Ints, weights: Floats, cut: float = 0.0) -> Distribution:
+    def tally(values: Ints, weights: Floats, cut: float = 0.0, /) -> Distribution:
         """Adds up the weights of equal values."""
         possible = weights > 0
         outcomes, places = distinct_in_range(values[possible])
         return Distribution.bounded(outcomes, total_weights(places, weights[possible]), cut)
 
     @staticmethod
-    def bounded(outcomes: Ints, weights: Floats, cut: float) -> Distribution:
+    def bounded(outcomes: Ints, weights: Floats, cut: float, /) -> Distribution:
         """A distribution of possible outcomes. Only endless tails may lie out of range."""
         if (outcomes.item(0) == -FAR and weights[0] > TAIL) or (
             outcomes.item(-1) == FAR and weights[-1] > TAIL
@@ -129,7 +129,7 @@ class Distribution:
             values[0] = -possible_far_value(-near[::-1])
         return values
 
-    def below_at_above(self, values: Ints) -> tuple[Floats, Floats, Floats]:
+    def below_at_above(self, values: Ints, /) -> tuple[Floats, Floats, Floats]:
         """The weight below, at and above each value. Each tail is summed from its own end."""
         start = self.outcomes.searchsorted(values)
         stop = self.outcomes.searchsorted(values, "right")

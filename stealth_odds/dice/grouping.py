@@ -69,6 +69,11 @@ def _row_keys(table: Ints) -> Ints:
     return keys
 
 
+def spread(values: Ints, shape: tuple[int, ...]) -> Ints:
+    """`np.broadcast_to`, which is slow even where it has nothing to do."""
+    return values if values.shape == shape else np.broadcast_to(values, shape)
+
+
 def equal_places(values: Ints) -> list[Ints]:
     """For each distinct value, the positions that hold it."""
     order = values.argsort(kind="stable")

@@ -21,11 +21,12 @@ _BLOCK = 2**22  # a far value is a deep one plus a multiple of this, which `brou
 
 def continuation(values: Ints) -> tuple[Ints, int]:
     """How some rising values go on: the next few, and the period with which those repeat."""
-    gaps = np.diff(values[len(values) // 2 :])
+    later = values[len(values) // 2 :]
+    gaps = later[1:] - later[:-1]
     if not gaps.size:
         return values[-1:] + 1, 1
     for length in (gaps[: len(gaps) // 2 + 1] == gaps[0]).nonzero()[0][1:].tolist():
-        if np.array_equal(gaps[length:], gaps[:-length]):
+        if gaps[length:].tobytes() == gaps[:-length].tobytes():
             period = int(gaps[:length].sum())
             return values[-length:] + period, period
     step = int(np.gcd.reduce(gaps))  # with no pattern, nothing more can be ruled out

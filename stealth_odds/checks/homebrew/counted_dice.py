@@ -7,10 +7,11 @@ goes by kinds too, since it must know which dice stay on the table.
 """
 
 import math
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -231,17 +232,17 @@ class _Rest(TakesCounts):
         return self._known[key]
 
     def _further(self, thrown: Mapping[str, int]) -> Counts:
-        further = count([], natural=face_itself)
+        further = []
         for name, extra in self._exploding.items():
             tests = dict.fromkeys([extra.sum, _extra_of(extra.sum)], face_itself)
-            further += count([pool(thrown[name], extra.roll)], **tests)
+            further.append(count([pool(thrown[name], extra.roll)], **tests))
         standing: defaultdict[Dice, list[Roll]] = defaultdict(list)
         for kind in self.kinds:
             standing[kind.pile.dice] += [kind.die] * thrown[kind.name]
         for name, formula in self.entangled.items():
             roll = formula.roll_from(standing, self.variables) - self._bonuses[name]
-            further += count([roll], **{name: face_itself})
-        return further
+            further.append(count([roll], **{name: face_itself}))
+        return reduce(operator.add, further)
 
 
 def _exploding(pile: Pile) -> str:

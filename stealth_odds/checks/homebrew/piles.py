@@ -8,6 +8,7 @@ import numpy as np
 
 from stealth_odds.checks.homebrew.expressions import die_name
 from stealth_odds.checks.homebrew.sides import OTHER_DICE, Numbers, Side
+from stealth_odds.dice.grouping import spread
 from stealth_odds.dice.interning import cached
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.notation.building import FaceValues
@@ -76,24 +77,10 @@ def piles_of(
     of_faces = tuple([pair for pair in variables if pair[0] in side.changing_faces])
     read = tuple([pair for pair in numbers if pair[0] in side.read_by_counts])
     piles, entangled, _ = _piles_as_mentioned(side, of_faces, read, names)
-    by_pile = dict(zip(piles, numbers_of_dice(side, variables), strict=True))
+    by_pile = dict(zip(piles, side.parts.numbers_of_dice(dict(variables)), strict=True))
     if asked := side.dice_by_place(names):
         by_pile = dict(_with_single_dice(by_pile, side, asked))
     return Piles(tuple(by_pile), entangled, variables if entangled else ()), by_pile
-
-
-def numbers_of_dice(side: Side, variables: Numbers) -> list[int]:
-    """How many dice are picked up at each mention in a side's formula."""
-    values = dict(variables)
-    return [
-        _number_of_dice(formula, *[(name, values[name]) for name in formula.variables])
-        for formula in side.each_mention
-    ]
-
-
-@cached
-def _number_of_dice(formula: Formula, *variables: tuple[str, int]) -> int:
-    return formula.numbers_of_dice(dict(variables))[0]
 
 
 @cached
@@ -156,7 +143,7 @@ def _counted(
         dict(numbers) | dict.fromkeys(side.game.symbols, 0) | {"face": np.array(faces, np.int64)}
     )
     return {
-        name: tuple(np.broadcast_to(side.faces[name].number(values), len(faces)).tolist())
+        name: tuple(spread(side.faces[name].number(values), (len(faces),)).tolist())
         for name in names
         if side.game.counts[name].among in (None, place)
     }

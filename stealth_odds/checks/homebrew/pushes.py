@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from stealth_odds.checks.homebrew.counted_dice import CountedDice, Kind
-from stealth_odds.checks.homebrew.piles import Pile, Piles, numbers_of_dice, piles_of
+from stealth_odds.checks.homebrew.piles import Pile, Piles, piles_of
 from stealth_odds.checks.homebrew.push_keys import PushKeys
 from stealth_odds.checks.homebrew.reading import Reading
 from stealth_odds.checks.homebrew.sides import PUSHED, Numbers, Side
@@ -181,10 +181,10 @@ class Pushing:
         """The first throw's counts, and under SECOND those of the first push that could follow."""
         second = [*self._pushed.second_names, THROWN_AGAIN]
         if self._dice.goes_die_by_die and self._rules[0].up_to is None:
-            dice = []
-            for pile, (pushed, added) in self._pushed.one_die.items():
-                dice += [(pushed, self._sizes[pile]), (added, self._added[0][pile])]
-            return with_dice(self._pushed.no_dice, dice)
+            dice = self._pushed.one_die.items()
+            added = [(die, self._added[0][pile]) for pile, (_, die) in dice]
+            pushed = [(die, self._sizes[pile]) for pile, (die, _) in dice]
+            return with_dice(self._pushed.no_dice, added + pushed)  # the few first, for speed
         # A name that is added later must be there from the start. Until then, 0 says nothing.
         both = with_fixed(self.first_throw, {SECOND + name: 0 for name in second})
         names = [*self._dice.names, *(SECOND + name for name in second)]
@@ -222,7 +222,7 @@ class Pushing:
             return Counter()
         formula, variables = self._side.formula, dict(self._throw.variables)
         raised = variables | {name: variables[name] + more for name, more in rule.add.items()}
-        before, after = (numbers_of_dice(self._side, (*x.items(),)) for x in (variables, raised))
+        before, after = map(self._side.parts.numbers_of_dice, (variables, raised))
         more = [new - old for old, new in zip(before, after, strict=True)]
         may_change = not self._side.changing_faces.isdisjoint(rule.add)
         if min(more, default=0) < 0 or (

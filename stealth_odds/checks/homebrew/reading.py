@@ -1,6 +1,6 @@
 """What one side's thrown dice mean: its counts, total and level, and the score that it opposes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from stealth_odds.checks.homebrew.sides import OTHER_DICE, Side
 from stealth_odds.checks.homebrew.throws import Throw
 from stealth_odds.dice.contest_result import ALWAYS, NEVER
 from stealth_odds.dice.counts import Counts
-from stealth_odds.dice.functions import TakesCounts
+from stealth_odds.dice.functions import OfAFamily, TakesCounts
 from stealth_odds.dice.roll import Roll
 
 
@@ -53,7 +53,8 @@ class Reading(NamedTuple):
         }
         values |= {name: np.asarray(thrown[name]) for name in thrown}
         roll = values["natural"] + values.get(OTHER_DICE, 0) + values["_flat"]
-        bought = 0 if side.throws_counts else np.asarray(thrown["total"]) - roll  # in a heist
+        may_be_raised = "total" in thrown and not side.throws_counts  # by a spend in a heist
+        bought = values["total"] - roll if may_be_raised else 0
         for name in side.caps.keys() & thrown.keys():
             values[name] = np.minimum(values[name], side.caps[name].number(values))
         if side.total is None:
@@ -110,21 +111,20 @@ def score_roll(side: Side, throw: Throw) -> Roll:
 
 @lru_cache(maxsize=4096)
 def _as_roll(side: Side, throw: Throw, name: str) -> Roll:
-    read = _OneValue(Reading.of(side, throw), name)
-    if isinstance(throw.dice, Counts):
-        return throw.dice.read(read)
-    natural, bonus = throw.dice.split()
-    return natural.map(_of_natural, read, bonus)
+    reading, dice = Reading.of(side, throw)._replace(flat=throw.flat), throw.dice
+    if isinstance(dice, Counts):
+        return dice.read(_OfCounts(reading, name))
+    return dice.split()[0].map(_OfNatural(reading, name))
 
 
 @dataclass(frozen=True)
-class _OneValue(TakesCounts):
+class _OneValue:
     """Gives one of a reading's values. A roll cannot show NEVER, so that becomes a low number."""
 
     reading: Reading
     name: str
 
-    def __call__(self, **thrown: Any) -> Any:
+    def of(self, thrown: Values) -> Any:
         values = self.reading.values(thrown)
         if self.name == "_score_with_total":
             return rolling_under.observers_score_with_total(values["_score"], values["total"])
@@ -134,5 +134,17 @@ class _OneValue(TakesCounts):
         return np.where(values[self.name] == NEVER, rolling_under.LOWEST_SCORE, values[self.name])
 
 
-def _of_natural(natural: Any, read: _OneValue, bonus: int) -> Any:
-    return read(natural=natural, total=np.asarray(natural) + bonus)
+class _OfCounts(_OneValue, TakesCounts):
+    def __call__(self, **thrown: Any) -> Any:
+        return self.of(thrown)
+
+
+class _OfNatural(_OneValue, OfAFamily):
+    def __call__(self, natural: Any) -> Any:
+        return self.of({"natural": natural})
+
+    def family(self) -> Hashable:
+        return self.reading.side, self.name
+
+    def in_turn(self, family: Sequence[_OneValue], sizes: Sequence[int]) -> "_OfNatural":
+        return _OfNatural(Reading.in_turn([each.reading for each in family], sizes), self.name)

@@ -9,6 +9,7 @@ import numpy as np
 
 from stealth_odds import limits
 from stealth_odds.checks.homebrew.expressions import Expression, Values, die_name
+from stealth_odds.checks.homebrew.formula_parts import FormulaParts
 from stealth_odds.checks.homebrew.keys import Keys, Threshold
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.notation.parts import (
@@ -46,6 +47,7 @@ class Side:
         self.place = f"The {key} roll of {game.name}" if self.is_rated else key
         with at(self.place):
             self.formula = Formula(getattr(game, key), game.dialect, game.faces_of_dice)
+        self.parts = FormulaParts(self.formula)
         self.used.update(self.formula.variables)
         if not self.is_rated and (ratings := self.used & {"skill", "rating", "observer"}):
             raise InputError(
@@ -210,11 +212,6 @@ class Side:
         natural = self.natural_formula or self.formula
         terms = [x for x in self.formula.terms if has_dice(x) and x not in natural.terms]
         return self.formula.of_terms(terms) if terms else None
-
-    @cached_property
-    def each_mention(self) -> list[Formula]:
-        """A formula for each mention of dice in its own, from left to right."""
-        return [self.formula.of_terms([dice]) for dice in self.formula.dice]
 
     @cached_property
     def throws_counts(self) -> bool:

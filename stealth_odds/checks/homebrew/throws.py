@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from stealth_odds.checks.homebrew.counted_dice import CountedDice
-from stealth_odds.checks.homebrew.piles import numbers_of_dice, piles_of
+from stealth_odds.checks.homebrew.piles import piles_of
 from stealth_odds.checks.homebrew.sides import PUSHED, Numbers, Side
 from stealth_odds.dice.counts import Counts
 from stealth_odds.dice.roll import Roll
@@ -34,12 +34,12 @@ def throw_of(side: Side, rating: int, modifier: int, parameters: Numbers) -> Thr
     """A side's throw, with its modifier added wherever that goes."""
     variables = side.variables(rating, modifier, parameters)
     numbers = variables | {"skill": variables.get("rating", 0), "modifier": modifier}
-    formula, added = side.formula, modifier if side.modifier_goes_to == "roll" else 0
+    parts, added = side.parts, modifier if side.modifier_goes_to == "roll" else 0
     with at(side.place):
-        roll = None if side.throws_counts else formula.roll(**variables) + added
-        flat = formula.bonus(variables) + added if roll is None else roll.split()[1]
+        roll = None if side.throws_counts else parts.roll(variables) + added
+        flat = parts.bonus(variables) + added if roll is None else roll.split()[1]
         if "dice" in side.used:
-            numbers["dice"] = sum(numbers_of_dice(side, tuple(variables.items())))
+            numbers["dice"] = sum(parts.numbers_of_dice(variables))
     if side.modifier_goes_to == "total":
         numbers["_added_to_total"] = modifier
     if side.under is not None:

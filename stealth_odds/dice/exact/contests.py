@@ -141,6 +141,7 @@ def best_scores(contests: Sequence[Contest], engine: Engine) -> Batch:
         found = engine.distribution(roll)
         return Joint({"natural": found.outcomes}, found.weights, found.cut)
 
+    engine.prepare([roll for each in contests for roll in each.observers])
     side = side_of([best_of(each.observers).split() for each in contests], listed)
     natural = side.columns["natural"]
     best, places = distinct(natural + side.bonus * (np.abs(natural) != FAR))

@@ -1,6 +1,7 @@
 """Walks a roll, reducing each part to a distribution and remembering it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from itertools import groupby
 from typing import Any
@@ -17,6 +18,7 @@ from stealth_odds.dice.counts import (
     ThenAdd,
     ThenRoll,
     WithFixed,
+    face_itself,
     read_counts,
 )
 from stealth_odds.dice.distribution import Distribution
@@ -26,8 +28,8 @@ from stealth_odds.dice.exact.counts import Joint
 from stealth_odds.dice.exact.kept_dice import keep_highest
 from stealth_odds.dice.exact.together import in_groups
 from stealth_odds.dice.faces import FromFaces
-from stealth_odds.dice.functions import Function, apply
-from stealth_odds.dice.grouping import Floats, Ints
+from stealth_odds.dice.functions import Function, OfAFamily, apply
+from stealth_odds.dice.grouping import Floats, Ints, spread
 from stealth_odds.dice.procedure import Procedure
 from stealth_odds.dice.roll import (
     Combine,
@@ -67,6 +69,20 @@ class Exact:
                 raise too_deep() from None
             self._remember(roll, found, len(found.weights))
         return found
+
+    def prepare(self, rolls: Iterable[Roll]) -> None:
+        """Works out together those of some rolls that are functions of one family."""
+        families: defaultdict[object, list[Combine]] = defaultdict(list)
+        for roll in dict.fromkeys(rolls):
+            if isinstance(roll, Combine) and isinstance(roll.function, OfAFamily):
+                is_new = roll not in self._known
+                if is_new and not any(self.distribution(roll.rolls[0]).endless()):
+                    families[roll.function.family()].append(roll)
+        for family in families.values():
+            parts = [self.distribution(roll.rolls[0]) for roll in family]
+            found = functions.of_a_family([roll.function for roll in family], parts)
+            for roll, each in zip(family, found, strict=True):
+                self._remember(roll, each, len(each.weights))
 
     def joint(self, dice: Roll | Counts) -> Joint:
         """The chance of each throw of a sneak's dice: their counts, or their `natural` roll."""
@@ -147,7 +163,8 @@ class Exact:
             case CountedDie():
                 die = self.distribution(dice.die)
                 columns = {name: self._results(test, die) for name, test in dice.tests}
-                return Joint.tally(columns, die.weights, die.cut)
+                rows_stay_apart = all(test is face_itself for _, test in dice.tests)
+                return (Joint if rows_stay_apart else Joint.tally)(columns, die.weights, die.cut)
             case CountSum():
                 pools = (self._counted_pool(*term) for term in dice.terms)
                 return counts.add_all(dice, pools, partial(self._add, dice))
@@ -209,7 +226,7 @@ class Exact:
         """A test's result for each face. Dice that are counted in several ways share most tests."""
         found: Ints | None = self._known.get((test, die))
         if found is None:
-            found = apply(test, die.possible_values()) + np.zeros_like(die.outcomes)
+            found = spread(apply(test, die.possible_values()), die.outcomes.shape)
             self._remember((test, die), found, len(found))
         return found
 

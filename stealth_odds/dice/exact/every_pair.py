@@ -76,7 +76,9 @@ def _with_roll_offs(
     `chances` go by who wins a tie, sneak, best score and degree, and `best_weights` by set of
     observers and best score.
     """
-    ours = stacked([engine.distribution(each.roll_off_dice()[0]) for each in sneaks])
+    own_rolls = [each.roll_off_dice()[0] for each in sneaks]
+    engine.prepare(own_rolls)
+    ours = stacked([engine.distribution(roll) for roll in own_rolls])
     theirs = list(dict.fromkeys(roll for each in observers for roll in each.roll_off_dice()[1]))
     sides = np.array([engine.distribution(roll).below_at_above(ours.outcomes) for roll in theirs])
     below, _, above = sides.swapaxes(0, 1)

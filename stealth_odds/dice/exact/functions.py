@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from stealth_odds.dice.distribution import Distribution, distinct_in_range, far_beyond
 from stealth_odds.dice.exact.budget import require_small_grid
 from stealth_odds.dice.functions import Function, apply
-from stealth_odds.dice.grouping import Ints, distinct, total_weights
+from stealth_odds.dice.grouping import Ints, distinct, spread, total_weights
 from stealth_odds.dice.tails import FAR, next_values
 from stealth_odds.errors import InputError, TooLargeError
 
@@ -32,7 +33,7 @@ def tabulate(function: Function, parts: Sequence[Distribution]) -> FunctionTable
     def results(values: Sequence[Ints]) -> Ints:
         throws = np.meshgrid(*values, indexing="ij", copy=False) if len(values) > 1 else values
         found = apply(function, *[each.ravel() for each in throws])
-        return np.broadcast_to(found, throws[0].size).reshape(throws[0].shape)
+        return spread(found, (throws[0].size,)).reshape(throws[0].shape)
 
     if not any(any(part.endless()) for part in parts):
         return FunctionTable(*distinct_in_range(results([p.outcomes for p in parts]).ravel()))
@@ -50,6 +51,23 @@ def tabulate(function: Function, parts: Sequence[Distribution]) -> FunctionTable
     if len(parts) == 1:
         return _with_rare_results(FunctionTable(outcomes, places), parts[0], results)
     return FunctionTable(outcomes, places)
+
+
+def of_a_family(family: Sequence[Any], parts: Sequence[Distribution]) -> list[Distribution]:
+    """The distribution of each `OfAFamily` function of its own part, which has no endless tail."""
+    sizes = [len(part.outcomes) for part in parts]
+    values = np.concatenate([part.outcomes for part in parts])
+    results = spread(apply(family[0].in_turn(family, sizes), values), values.shape)
+    outcomes, places = distinct_in_range(results)
+    owners = np.arange(len(parts), dtype=np.int64).repeat(sizes)
+    pairs, places = distinct(owners * len(outcomes) + places)
+    weights = total_weights(places, np.concatenate([part.weights for part in parts]))
+    owners, places = np.divmod(pairs, len(outcomes))
+    outcomes, starts = outcomes[places], owners.searchsorted(np.arange(len(parts) + 1)).tolist()
+    return [
+        Distribution.bounded(outcomes[start:stop], weights[start:stop], part.cut)
+        for part, (start, stop) in zip(parts, pairwise(starts), strict=True)
+    ]
 
 
 def combine(table: FunctionTable, parts: Sequence[Distribution]) -> Distribution:

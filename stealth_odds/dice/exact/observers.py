@@ -1,7 +1,7 @@
 """The observers' side of a contest, split into the cases that matter to the sneaks."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -26,6 +26,7 @@ class Engine(Protocol):
     """The exact engine, as its parts call back to it."""
 
     def distribution(self, roll: Roll) -> Distribution: ...
+    def prepare(self, rolls: Iterable[Roll]) -> None: ...
     def joint(self, dice: Roll | Counts) -> Joint: ...
 
 

@@ -27,8 +27,8 @@ from stealth_odds.errors import InputError
 
 def die(faces: Sequence[int]) -> Distribution:
     """Equally likely faces."""
-    outcomes, counts = np.array(sorted(Counter(faces).items()), np.int64).T
-    return Distribution(outcomes.copy(), counts / len(faces))
+    counts = Counter(sorted(faces))
+    return Distribution(np.array([*counts], np.int64), np.array([*counts.values()]) / len(faces))
 
 
 def explode(stop: Sequence[int], again: Sequence[int]) -> Distribution:

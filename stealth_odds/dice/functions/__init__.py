@@ -16,6 +16,7 @@ into the roll. `bind` takes a snapshot of it, and `apply` calls that for each di
 from stealth_odds.dice.functions.arrays import WholeNumbers
 from stealth_odds.dice.functions.binding import (
     Function,
+    OfAFamily,
     TakesCounts,
     bind,
     by_name,
@@ -26,4 +27,4 @@ from stealth_odds.dice.functions.calling import apply, call_on_each, results_of
 from stealth_odds.dice.functions.copies import is_ours, own_random_numbers
 
 __all__ = ["Function", "WholeNumbers", "apply", "bind", "by_name", "call_on_each", "name_of"]
-__all__ += ["TakesCounts", "is_ours", "own_random_numbers", "results_of", "unwrapped"]
+__all__ += ["OfAFamily", "TakesCounts", "is_ours", "own_random_numbers", "results_of", "unwrapped"]

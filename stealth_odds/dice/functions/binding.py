@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import lru_cache, partial
 from types import BuiltinFunctionType, MethodType
 from typing import Any, NamedTuple, cast
@@ -43,6 +43,18 @@ class TakesCounts:
     def asked_among(self, names: tuple[str, ...]) -> tuple[str, ...]:
         """The counts that it is to be given, by keyword."""
         return names
+
+
+class OfAFamily:
+    """One of our own functions of one roll, which can be called once for all of its family."""
+
+    def family(self) -> Hashable:
+        """What functions must have in common for that."""
+        raise NotImplementedError
+
+    def in_turn(self, family: Sequence[Any], sizes: Sequence[int]) -> Function:
+        """A function that does what each of its family does, for so many values in turn."""
+        raise NotImplementedError
 
 
 def bind(function: Function, /, *settings: Hashable) -> Function:

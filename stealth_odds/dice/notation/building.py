@@ -68,9 +68,16 @@ class Builder:
         value = self._whole(part)
         return value if isinstance(value, Roll) else constant(0) + value
 
+    def number(self, part: Part, what: str) -> int:
+        """The value of a part that may not throw dice. `what` names it in the error."""
+        value = self._whole(part)
+        if isinstance(value, Roll):
+            raise NotationError(part.at, f"{what} must be a number or a variable, not dice.")
+        return value
+
     def count(self, dice: Dice) -> int:
         """How many dice are picked up."""
-        count = self._number(dice.count, "The number of dice")
+        count = self.number(dice.count, "The number of dice")
         count = abs(count) if dice.signed else max(0, count)
         return require_int(count, "The number of dice", 0, limits.DICE)
 
@@ -99,7 +106,7 @@ class Builder:
         """What each die adds to the result, or None if that is more than a matter of its face."""
         faces, explosion = self._faces(dice.sides), dice.explosion
         scoring = self._scoring(dice, faces)
-        if dice.keep or (dice.signed and self._number(dice.count, "The number of dice") < 0):
+        if dice.keep or (dice.signed and self.number(dice.count, "The number of dice") < 0):
             return None
         by_face = {face: scoring.of_face(face) for face in faces}
         if not explosion or not (on := self._matching(explosion.on, faces, default=faces[-1])):
@@ -137,7 +144,7 @@ class Builder:
                 return apply_function(part.name, self._value(part.argument))
             case Dice():
                 roll = self._dice(part)
-                is_subtracted = part.signed and self._number(part.count, "The number of dice") < 0
+                is_subtracted = part.signed and self.number(part.count, "The number of dice") < 0
                 return Value(-roll if is_subtracted else roll)
             case Group():
                 return Value(self._group(part))
@@ -160,12 +167,6 @@ class Builder:
                 "Say which way it rounds, as in floor(3d6/2) or ceil(3d6/2).",
             )
         return value.numerator
-
-    def _number(self, part: Part, what: str) -> int:
-        value = self._whole(part)
-        if isinstance(value, Roll):
-            raise NotationError(part.at, f"{what} must be a number or a variable, not dice.")
-        return value
 
     def _add_costly_part(self, what: str) -> None:
         self._costly_parts += 1
@@ -259,13 +260,13 @@ class Builder:
     def _faces(self, sides: Part) -> Values:
         if isinstance(sides, SpecialDie):
             return sides.faces
-        size = self._number(sides, "A die's sides")
+        size = self.number(sides, "A die's sides")
         if not 1 <= size <= limits.SIDES:
             raise NotationError(sides.at, f"A die has 1 to {limits.SIDES:,} sides, not {size:,}.")
         return tuple(range(1, size + 1))
 
     def _limit(self, part: Part, count: int, faces: Values) -> int:
-        limit = max(0, self._number(part, "A limit on rerolls or extra dice"))
+        limit = max(0, self.number(part, "A limit on rerolls or extra dice"))
         if max(count, limit) > LIMITED_DICE or count * len(faces) > LIMITED_FACES:
             raise NotationError(
                 part.at,
@@ -275,7 +276,7 @@ class Builder:
         return limit
 
     def _test(self, faces: NamedFaces) -> FaceTest:
-        return FaceTest(faces.sign, self._number(faces.number, "What dice are compared with"))
+        return FaceTest(faces.sign, self.number(faces.number, "What dice are compared with"))
 
     def _matching(self, named: Sequence[NamedFaces | None], faces: Values, default: int) -> Values:
         """The die's faces that any of `named` takes in, lowest first. None names `default`."""
@@ -290,8 +291,8 @@ class Builder:
         return tuple(face for face in faces if face in found)
 
     def _scoring(self, dice: Dice, faces: Values) -> Scoring:
-        minimum = self._number(dice.minimum, "A die's minimum") if dice.minimum else None
-        maximum = self._number(dice.maximum, "A die's maximum") if dice.maximum else None
+        minimum = self.number(dice.minimum, "A die's minimum") if dice.minimum else None
+        maximum = self.number(dice.maximum, "A die's maximum") if dice.maximum else None
         if minimum is not None and maximum is not None and minimum > maximum:
             raise InputError(f"A die's minimum, {minimum}, is above its maximum, {maximum}.")
         return self._counting(dice.successes, Scoring(minimum, maximum))
@@ -320,7 +321,7 @@ class Builder:
                 "After keeping or dropping, higher faces must never count for less, or never for "
                 "more. Name the faces to count with <= or >=.",
             )
-        number = max(0, self._number(keep.number, "The number to keep or drop"))
+        number = max(0, self.number(keep.number, "The number to keep or drop"))
         return Selection(number, keep.high, keep.drop, rising=direction > 0)
 
 

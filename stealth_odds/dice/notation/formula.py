@@ -128,16 +128,10 @@ class Formula:
         with self._pointing_at_errors():
             return Builder(_checked(variables)).roll(self.parsed)
 
-    def bonus(self, variables: Mapping[str, int]) -> int:
-        """The part of the roll that is not thrown. It is quicker to find than the whole roll."""
-        # With a name missing, building the whole gives the error.
-        rest = self._beside_plain_dice if variables.keys() >= {*self.variables} else self
-        return rest.roll(**variables).split()[1] if rest else 0
-
-    @cached_property
-    def _beside_plain_dice(self) -> "Formula | None":
-        terms = [term for term in self.terms if not isinstance(term, Dice)]
-        return self.of_terms(terms) if terms else None
+    def number(self, variables: Mapping[str, int]) -> int:
+        """The value of a formula that has no dice."""
+        with self._pointing_at_errors():
+            return Builder(_checked(variables)).number(self.parsed, "This")
 
     def numbers_of_dice(self, variables: Mapping[str, int]) -> list[int]:
         """For each of `dice`, how many are picked up, before any reroll or explosion."""

@@ -163,6 +163,9 @@ class Dice(Part):
     successes: Successes | None = None
     signed: bool = False
 
+    def __hash__(self) -> int:
+        return self.at  # which tells a formula's dice apart, without hashing all their parts
+
     @property
     def adds_dice(self) -> bool:
         """Whether explosions can put more dice on the table than were first thrown."""
