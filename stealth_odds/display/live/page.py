@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from stealth_odds import limits
 from stealth_odds.analysis.heist_summary import require_heist
 from stealth_odds.analysis.live_grid import LiveGrid
+from stealth_odds.analysis.play_styles import styles_in_words
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.analysis.stages import stages
 from stealth_odds.checks.account import labelled_list
@@ -46,7 +48,8 @@ def live_page(grid: LiveGrid, title: str, prose: str, digits: int) -> bytes:
         is_a_heist=grid.heist is not None,
         held=_what_is_held(grid),
         map=_map(grid.heist) if grid.heist else "",
-        caveats=" ".join(result.caveats),  # they can be long, so they go below the odds
+        # They can be long, so they go below the odds.
+        caveats=" ".join([*result.caveats, styles_in_words(result) if grid.heist else ""]).strip(),
         odds="Sampled odds" if result.sampled else "Odds" if result.is_rebuilt else "Exact odds",
         view=view,
         style=STYLE,
@@ -80,7 +83,10 @@ def _what_is_held(grid: LiveGrid) -> str:
 def _map(heist: Challenge) -> str:
     """A heist's map as a picture, or nothing if it cannot be worked out or drawn."""
     with suppress(InputError):
-        return _picture(stages.result(require_heist(heist, "share")), "The map of the heist")
+        by_stage = stages.result(require_heist(heist, "share"))
+        return _picture(
+            replace(by_stage, subject="Before any control is moved"), "The map of the heist"
+        )
     return ""
 
 
