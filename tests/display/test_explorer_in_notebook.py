@@ -128,6 +128,15 @@ def test_an_edit_to_anything_that_the_rule_uses_makes_it_out_of_date(cell):
         assert (explorer.out_of_date, explorer.result.hidden) == ("", pytest.approx(chance**2))
 
 
+def test_a_rule_that_reads_a_pandas_table_is_out_of_date_only_once_that_changes(cell):
+    cell("import pandas as pd\nfog = pd.DataFrame({'dc': [5]})")
+    cell("def needed(): return int(fog.dc[0])")
+    explorer = cell("so.explore(Wade(skill=0))")
+    assert (explorer.out_of_date, explorer.result.hidden) == ("", 0.5)
+    cell("fog.loc[0, 'dc'] = 6")
+    assert explorer.out_of_date
+
+
 @pytest.mark.parametrize("name", ["", ", name='marsh.wade'"], ids=["unnamed", "named"])
 def test_a_class_that_is_defined_again_stays_out_of_date(cell, name):
     cell(GAME.format(name=name))

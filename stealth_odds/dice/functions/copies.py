@@ -170,8 +170,9 @@ def _data(value: Any) -> Recipe | None:
         entries, dtype = plain_column(value)
         return pandas.Series, (entries, value.index, dtype, value.name)
     if pandas and isinstance(value, pandas.DataFrame):
-        columns = [column for _, column in value.items()]
-        return _new_frame, (pandas.DataFrame, columns, value.index, value.columns)
+        # Not as Series: each would bring a new index, and no two copies would be equal.
+        columns = [plain_column(column) for _, column in value.items()]
+        return _new_frame, (pandas.DataFrame, pandas.Series, columns, value.index, value.columns)
     if isinstance(value, np.dtype) or (pandas and isinstance(value, pandas.Index)):
         return None
     if isinstance(value, Enum) and not _is_library(_package_of(value)):
@@ -286,8 +287,9 @@ def _new_member(kind: type, base: Any, value: Recipe) -> Any:
     return base.__new__(kind, *value)
 
 
-def _new_frame(kind: Any, columns: list[Any], index: Any, headings: Any) -> Any:
-    return kind(dict(enumerate(columns)), index).set_axis(headings, axis=1)
+def _new_frame(frame: Any, series: Any, columns: list[Any], index: Any, headings: Any) -> Any:
+    made = [series(entries, index, dtype) for entries, dtype in columns]
+    return frame(dict(enumerate(made)), index).set_axis(headings, axis=1)
 
 
 def _no_random_numbers() -> _Unusable:

@@ -51,7 +51,7 @@ class _Writer:
 
     def __init__(self) -> None:
         self._imports = {_IMPORT: None}
-        self._studies: dict[Path, str] = {}  # each file's variable
+        self._studies: dict[Path, str] = {}  # each file's variable, unlike any of the user's own
 
     def script(self, expression: str) -> str:
         here = Path.cwd()
@@ -74,7 +74,7 @@ class _Writer:
 
     def loaded(self, origin: Origin) -> str:
         number = len(self._studies) + 1 if self._studies else ""
-        return f"{self._studies.setdefault(origin.file, f'study{number}')}.{origin.part}"
+        return f"{self._studies.setdefault(origin.file, f'explored_study{number}')}.{origin.part}"
 
     def challenge(self, check: Challenge) -> str:
         if check.stage_checks:
