@@ -163,6 +163,11 @@ def points(change: float, digits: int = 2) -> str:
     return text if float(text) else f"{text[0]}<{10.0**-digits:.{digits}f}"
 
 
+def percentage_points(size: float) -> str:
+    """A difference between chances. It is named in full, since "points" are what players spend."""
+    return f"{size:.1f} percentage points"
+
+
 def typed(value: object) -> str:
     """A parameter's value as it would be typed in a terminal or a spreadsheet."""
     if isinstance(value, tuple | list):

@@ -1,11 +1,12 @@
 """Where a rule misbehaves, found from its numbers alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from stealth_odds import limits
 from stealth_odds.analysis.evaluation.evaluate import exact_chance
 from stealth_odds.analysis.evaluation.figures import goes_by_worth
 from stealth_odds.analysis.evaluation.probes import Probe, probe_each, skipped_note
@@ -28,6 +29,8 @@ _MOST_STEPS = 100  # in a range that is scanned whole, if nothing moves within t
 _LONGEST_LIST = 10
 _CLIFF = 0.10  # a cliff changes the chance by at least this much,
 _STEEPER = 3  # and by more than so many times either step beside it
+_FEWEST_MERGED = 3  # so many findings that are alike become one
+_LONG_RUN = 10  # steps. Where a scan ends such a run, that end is no value of the game's
 _NEGLIGIBLE = 1e-6  # this close to 0 or 1, a step is neither dead nor reversed
 
 
@@ -39,6 +42,7 @@ class Finding(NamedTuple):
     end: int
     text: str
     untried: str = ""  # a sentence on where the scan stopped, if the text reaches past that
+    like: str = ""  # what it has in common with others that one sentence can stand for
 
 
 @analysis
@@ -84,7 +88,7 @@ def anomalies(check: Challenge, /, **ranges: Any) -> AnalysisResult:
         every_scan = list(map(_scan, own))
         scans = merge_equivalents(every_scan)
     finders = _reversals, _dead_steps, _cliffs, _certainties
-    found = [(scan, each) for find in finders for scan in scans for each in find(scan)]
+    found = [(scan, x) for find in finders for scan in scans for x in _merged(scan, find(scan))]
     scanned = listing(scan.noun for scan in scans if scan.positions)
     labels = [(scan.number.name, scan.number.scale.label) for scan in scans]
     loot = {
@@ -114,17 +118,47 @@ def anomalies(check: Challenge, /, **ranges: Any) -> AnalysisResult:
     )
 
 
+def _merged(scan: Scan, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """The findings, with the first of several that are alike standing for them all."""
+    found = list(findings)
+    for each in found:
+        first, *others = [x for x in found if x.like == each.like] if each.like else [each]
+        if len(others) < _FEWEST_MERGED - 1:
+            yield each
+        elif each is first:
+            yield each._replace(text=f"{each.text} {_where_else(scan, first, others)}")
+
+
+def _where_else(scan: Scan, first: Finding, others: list[Finding]) -> str:
+    gaps = set(np.diff([each.start for each in (first, *others)]).tolist())
+    if len(gaps) == 1 and len({each.end - each.start for each in (first, *others)}) == 1:
+        return f"The same happens every {gaps.pop()} steps from there."
+    places = [
+        scan.span_text(x.start, x.end) if x.start < x.end else f"at {scan.position_text(x.start)}"
+        for x in others
+    ]
+    if len(places) > _FEWEST_MERGED:
+        places[2:] = [f"{len(places) - 2} more times, the last {places[-1]}"]
+    return f"The same happens {listing(places)}."
+
+
 def _scan(number: Number) -> Scan:
     """Where nothing moves nearby, as under a limit of 100, a short range is scanned whole."""
     if isinstance(number, Count):
         return Scan(number, number.probe(range(1, max(_LONGEST_LIST, number.now + 1) + 1)))
-    scan = Scan(number, number.probe(playable_positions(number) or number.around(_STEPS)))
+    scan = Scan(number, number.probe(playable_positions(number) or _nearby(number)))
     scale, odds = number.scale, scan.tried.odds
     is_short = scale.high - scale.low <= _MOST_STEPS * scale.step
     is_flat = scan.positions and same(odds, odds[0]).all()
     if is_short and is_flat and not (scale.role or scale.playable):
         return Scan(number, number.probe(number.everywhere()))
     return scan
+
+
+def _nearby(number: Number) -> list[Any]:
+    """A number that is above 0 and has no lowest value, as a difficulty may, stops at 0."""
+    is_an_amount = number.scale.low == -limits.RATING and number.now > 0 and not number.scale.role
+    return [at for at in number.around(_STEPS) if at >= 0 or not is_an_amount]
 
 
 def _heist_scans(heist: Challenge) -> list[Scan]:
@@ -172,18 +206,14 @@ def _runs(flags: Any) -> Iterator[tuple[int, int]]:
 
 
 def _dead_steps(scan: Scan) -> Iterator[Finding]:
-    """Steps that change no degree. Single ones that come at even intervals are one finding."""
+    """Steps that change no degree."""
     odds, name = scan.score[:, None] if scan.by_worth else scan.tried.odds, scan.noun
-    runs = list(_runs(same(odds[:-1], odds[1:]) & _in_doubt(scan)))
-    singles = [first for first, last in runs if first == last]
-    repeats = singles[1:] if len(singles) > 2 and len(set(np.diff(singles))) == 1 else []
-    for first, last in runs:
-        if first in repeats:
-            continue
+    for first, last in _runs(same(odds[:-1], odds[1:]) & _in_doubt(scan)):
         change = f"Changing {name} {scan.span_text(first, last + 1)}"
         at_bottom, at_top = first == 0, last + 2 == len(scan.positions)
-        # Only a run that reaches the end of the number's own range can be said to go on.
-        is_span = first == last or bool(scan.untried_text(first, last + 1))
+        is_cut_short = bool(scan.untried_text(first, last + 1))
+        goes_far = last - first >= _LONG_RUN and at_bottom != at_top and not scan.asked
+        is_span = first == last or (is_cut_short and not goes_far)
         if at_bottom and at_top and not is_span:
             change = f"Changing {name}"
         elif at_bottom and not is_span:
@@ -193,10 +223,10 @@ def _dead_steps(scan: Scan) -> Iterator[Finding]:
         effect = (
             "gains nothing: the worth stays" if scan.by_worth else "does nothing: the odds stay"
         )
-        text = f"{change} {effect} at {scan.chance_text(first)}."
-        if repeats and first == singles[0]:
-            text += f" The same happens every {repeats[0] - first} steps from there."
-        yield Finding("dead step", first, last + 1, text)
+        as_tried = ", as far as was tried" if is_cut_short and not is_span else ""
+        text = f"{change} {effect} at {scan.chance_text(first)}{as_tried}."
+        is_inner = first == last or not (at_bottom or at_top)
+        yield Finding("dead step", first, last + 1, text, like="dead" if is_inner else "")
 
 
 def _reversals(scan: Scan) -> Iterator[Finding]:
@@ -236,6 +266,7 @@ def _reversals(scan: Scan) -> Iterator[Finding]:
             f"{'lowers' if expected > 0 else 'raises'} {scan.measure} "
             f"from {scan.chance_text(first)} to {scan.chance_text(end)}"
             f"{f', and so does each step up to {scan.position_text(-1)}' if goes_on else ''}.",
+            like="reversed",
         )
 
 
@@ -264,6 +295,7 @@ def _cliffs(scan: Scan) -> Iterator[Finding]:
                 f"Changing {scan.noun} {scan.span_text(at, at + 1)} takes {scan.measure} from "
                 f"{scan.chance_text(at)} to {scan.chance_text(at + 1)}, where the steps beside it "
                 f"move {'it' if scan.by_worth else 'them'} {scan.step_text(beside)} at most.",
+                like="cliff",
             )
 
 
@@ -282,7 +314,7 @@ def _certainties(scan: Scan) -> Iterator[Finding]:
                 where = scan.span_text(first, last)
             untried = scan.untried_text(first, last) if first < last else ""
             text = f"Hiding is {word} with {name} {where}{scan.loot_text(first, last)}."
-            yield Finding("certainty", first, last, text, untried)
+            yield Finding("certainty", first, last, text, untried, like="" if untried else word)
 
 
 def _lead(scan: Scan, index: int) -> str:

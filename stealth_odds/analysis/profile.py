@@ -66,7 +66,7 @@ def profile(systems: Any = None, *, tier: str | None = None, tiers: Tiers = None
 
 def better_rating_column(systems: Iterable[System]) -> dict[str, Column]:
     """Another heading for `plus_one_points`, if in some game a better rating is not +1."""
-    column = Column(Unit.POINTS, "the next better rating (points)")
+    column = Column(Unit.POINTS, "the next better rating (percentage points)")
     return {} if all(map(steps_by_one, systems)) else {"plus_one_points": column}
 
 

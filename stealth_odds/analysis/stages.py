@@ -16,7 +16,7 @@ from stealth_odds.heists.heist import Heist
 from stealth_odds.heists.layout import END, START
 from stealth_odds.heists.solution import Solution
 from stealth_odds.heists.stage import Stage
-from stealth_odds.words import amount, listing, plural, spaced
+from stealth_odds.words import amount, listing, plural, plural_of, spaced
 
 LOCKED = "needs"  # how the note on a stage's lock starts
 
@@ -57,7 +57,7 @@ def stages_of(heist: Heist, solution: Solution) -> AnalysisResult:
         },
         keys=["stage"],
         columns={
-            "average_spent": Column(Unit.AVERAGE, f"average {heist.point_name}s spent"),
+            "average_spent": Column(Unit.AVERAGE, f"average {plural_of(heist.point_name)} spent"),
         },
         summary=heist_summary(heist, solution),
         check=heist,

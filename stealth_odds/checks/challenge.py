@@ -35,7 +35,7 @@ from stealth_odds.dice.roll import Roll, as_roll
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.text_table import card
-from stealth_odds.words import brief, capital, listing, plural, spelling, typed
+from stealth_odds.words import brief, capital, listing, plural, spaced, spelling, typed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,6 +63,8 @@ class Challenge(HasParameters):
     outcome_names: ClassVar[Mapping[int, str]] = {}
     finer_outcomes: ClassVar[Sequence[Outcome]] = ()  # worst first
     marks: ClassVar[Sequence[str]] = ()
+    # What tables and charts call each degree. A degree that the game lacks is left out.
+    degree_words: ClassVar[Mapping[str, str]] = {degree: spaced(degree) for degree in DEGREES}
     # Means that every table gives beside the chances: attributes of its odds and of `resolve()`.
     mean_figures: ClassVar[Sequence[str]] = ()
     in_scenes: ClassVar[bool] = False  # whether it is one sneak's contest
@@ -121,6 +123,10 @@ class Challenge(HasParameters):
         names: dict[int, str] = {each: each.name for each in cls.finer_outcomes}
         names |= cls.outcome_names or {degree: str(degree) for degree in Degree}
         return {code: names[code] for code in sorted(names, key=lambda c: (rank(c), c in _PLAIN))}
+
+    def named_degrees(self) -> Mapping[str, str]:
+        """`degree_words`, for a check or for whatever is made of checks."""
+        return self.degree_words
 
     def named_marks(self) -> Sequence[str]:
         """The marks that `odds().also` always lists."""

@@ -21,7 +21,7 @@ from stealth_odds.dice.sampler import Sampler
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.text_table import Cell, Table, card
-from stealth_odds.words import brief, choose, percent, suggestion
+from stealth_odds.words import brief, choose, percent, spaced, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,6 +44,7 @@ class HasOutcomes(Protocol):
     def notes_in_force(self) -> Sequence[Note]: ...
     def named_outcomes(self) -> Mapping[int, str]: ...
     def named_marks(self) -> Sequence[str]: ...
+    def named_degrees(self) -> Mapping[str, str]: ...
     def degrees_that_apply(self) -> tuple[str, ...]: ...
     def detailed_roll(self) -> Roll: ...
     def rolls_to_average(self) -> Mapping[str, Roll]: ...
@@ -150,11 +151,12 @@ class Chances:
         rows: list[tuple[str, Test | None]] = [("hidden", is_hidden)]
         for degree in reversed(Degree):
             label, own = str(degree).replace("_", " "), [each for each in known if each == degree]
-            own = [each for each in own if each in occurring] or own[:1]
+            in_the_game = own[:1] if str(degree) in self.check.named_degrees() else []
+            own = [each for each in own if each in occurring] or in_the_game
             if str(degree) not in self.check.degrees_that_apply():
                 rows.append((label, None))
             elif len(own) == 1:
-                named = own[0].name != str(degree)
+                named = spaced(own[0].name) != label
                 rows.append((f"{label}: {own[0].name}" if named else label, degree.__eq__))
             elif own:
                 rows.append((label, degree.__eq__))

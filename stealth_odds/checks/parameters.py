@@ -82,6 +82,7 @@ class Parameter:
     repeats: bool = False  # whether naming a choice twice counts twice
     per_observer: bool = False  # whether it is one value for all observers, or one for each
     signless: bool = False  # whether -3 means the same as 3
+    counts_dice: bool = False  # whether it is a number of dice, so that nobody has less than 0
     shared: bool = False  # whether it is about the game or the guards, and so the same for a crew
     variant: bool = False  # whether it picks a version of the rules, not a circumstance
     only_helps: bool = False  # whether more of it never hurts, as with a heist's points

@@ -163,6 +163,10 @@ class Scene(SceneParameters):
             names = _whole_degrees(names)
         return {SLIPPED: SLIPPED.name, **names} if self.alarm > 1 else names
 
+    def named_degrees(self) -> Mapping[str, str]:
+        names = self.check.named_degrees()
+        return {**names, "success": "success"} if self.alarm > 1 else names  # a leg may have failed
+
     def named_marks(self) -> Sequence[str]:
         return self.check.named_marks() if self.degrees_that_apply() == DEGREES else ()
 

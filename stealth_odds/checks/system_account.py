@@ -18,6 +18,7 @@ from stealth_odds.words import capital, listing, quoted, spaced
 class RuleInWords(NamedTuple):
     """A declared game, for a reader who has not seen its study."""
 
+    game: str  # its title
     prose: str  # the author's, in Markdown
     sentences: list[str]  # ours, worked out from the keys. They stand in where there is no prose
     settings: list[tuple[str, str]]  # a labelled list: its ratings, numbers, spends and rulings
@@ -42,7 +43,7 @@ def rule_in_words(system: System) -> RuleInWords | None:
     settings += [("Ruling", each) for each in game.rulings]
     stated = rules_stated(game, apart_from={"rulings"})
     written = [(key, as_written(key, value)) for key, value in stated.items()]
-    return RuleInWords(game.prose, sentences, settings, written)
+    return RuleInWords(system.title, game.prose, sentences, settings, written)
 
 
 def systems_account(systems: Iterable[System]) -> Account:

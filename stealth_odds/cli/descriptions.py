@@ -13,7 +13,7 @@ from stealth_odds.dice.outcomes import Degree, as_outcome
 from stealth_odds.errors import InputError
 from stealth_odds.studies.check_builder import CheckBuilder
 from stealth_odds.studies.heist_builder import find_builder
-from stealth_odds.words import capital, listing, plural, spaced
+from stealth_odds.words import capital, listing, plural, plural_of, spaced
 
 _HEADINGS = {
     "rule": "Parameters",
@@ -115,7 +115,7 @@ def _describe_spends(check: Challenge | None) -> list[str]:
         return []
     lines = [wrap_after("  - ", f"{capital(str(x))}: {x.terms(check.point_name)}.") for x in spends]
     lines += [wrap_after("  ", note.text) for note in check.notes_on_spends]
-    return _section(f"What {check.point_name}s buy in a heist", lines)
+    return _section(f"What {plural_of(check.point_name)} buy in a heist", lines)
 
 
 def _section(heading: str, lines: list[str]) -> list[str]:

@@ -264,6 +264,12 @@ class Heist(HeistParameters):
         """Its own mark, and those of its stages' checks that `alert` or `progress` names."""
         return list(dict.fromkeys([*self.marks, *(x for each in self.rules for x in each.marks)]))
 
+    def named_degrees(self) -> Mapping[str, str]:
+        """Nobody is caught by a dramatic failure in a game that has none."""
+        checks = [stage.check for stage in self.stages if stage.has_check]
+        has_worst = any("dramatic_failure" in each.named_degrees() for each in checks)
+        return {x: y for x, y in self.degree_words.items() if has_worst or x != "dramatic_failure"}
+
     def named_outcomes(self) -> Mapping[int, str]:
         degrees = Degree.DRAMATIC_FAILURE, Degree.FAILURE
         caught = [caught_at(stage.name, each) for each in degrees for stage in self.stages[::-1]]

@@ -14,7 +14,7 @@ from stealth_odds.heists.stage_parameters import HasStages
 from stealth_odds.heists.styles import AIMS
 from stealth_odds.heists.things import ThingsParameter
 from stealth_odds.keywords import suggests_keywords
-from stealth_odds.words import choose, plural, spelling
+from stealth_odds.words import choose, plural, plural_of, spelling
 
 _POINTS = PointsParameter(
     name="points",
@@ -116,7 +116,7 @@ class HeistParameters(HasStages):
     def points_in_words(self) -> str:
         """As in "2 fate points", "no points" or "3 fate points (1 for Mara and 2 for Jun)"."""
         if not self.total_points:
-            return f"no {self.point_name}s"
+            return f"no {plural_of(self.point_name)}"
         total = plural(self.total_points, self.point_name)
         return f"{total} ({self.points})" if isinstance(self.points, OwnPoints) else total
 

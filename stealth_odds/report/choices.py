@@ -26,7 +26,7 @@ def as_the_author_chose(report: Report, study: Study, digits: int | None = None)
         report,
         prose=chosen.prose,
         summary=report.summary if SectionKind.SUMMARY in chosen.sections else None,
-        sections=[section for section in sections if section.subsections or section.omissions],
+        sections=[section for section in sections if section.has_content],
         own_tables=[own[name] for name in study.tables],
     )
     kept = set(report.subsections) if SectionKind.FINDINGS in chosen.sections else set()

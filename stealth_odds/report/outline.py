@@ -7,6 +7,7 @@ from stealth_odds.analysis.results.result import Kind
 from stealth_odds.analysis.varying.selection import find_system, ladder, middle, select_systems
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.system import TIERS, System
+from stealth_odds.checks.system_account import rule_in_words
 from stealth_odds.float_noise import SURE_DIGITS
 from stealth_odds.report.sections.comparison import (
     growth_section,
@@ -14,7 +15,7 @@ from stealth_odds.report.sections.comparison import (
     side_by_side_section,
 )
 from stealth_odds.report.sections.dice import dice_section
-from stealth_odds.report.sections.game import game_section
+from stealth_odds.report.sections.game import OUTCOMES_TITLE, game_section
 from stealth_odds.report.sections.heist import heist_section
 from stealth_odds.report.sections.job import job_section
 from stealth_odds.report.sections.method import disagreement_warning, method_section
@@ -68,7 +69,11 @@ def outline(study: Study) -> Report:
     summary = summary_section(_summarised(study, systems), middle(systems) if systems else None)
     own_games = [games.pop(name) for name in list(games) if is_own(name)]
     is_missed = not all(target.passed for table in tables for target in table.targets)
-    body = [*own_games, *compared, *heists, *games.values(), dice]
+    rules = [
+        Section(f"How {system.title} is played", rule=rule_in_words(system))
+        for system in study.systems.values()
+    ]
+    body = [*rules, *heists, *own_games, *compared, *games.values(), dice]
     body = [targets, *body] if is_missed else [*body, targets]
     findings = _opening_findings(own_games, compared, heists, [*games.values()])
     findings += [(each.title, each) for each in dice.subsections[:_FINDINGS_PER_COMPARISON]]
@@ -82,7 +87,7 @@ def outline(study: Study) -> Report:
         study.title,
         release,
         findings=[*on_targets, *findings] if is_missed else [*findings, *on_targets],
-        sections=[each for each in sections if each.subsections or each.omissions],
+        sections=[each for each in sections if each.has_content],
         warning=disagreement_warning(method),
         summary=next(iter(summary.subsections), None),
     )
@@ -102,10 +107,11 @@ def _has_own_checks(table: StudyTable) -> bool:
 def _named_heists(tables: list[StudyTable]) -> dict[Challenge, str]:
     """Each heist of the study, and a row of each table that changes one, with a name for it."""
     named: dict[Challenge, str] = {}
+    titles = {table.name: table.title for table in tables}
     for table in tables:
         if table.heist:
-            changed = "" if table.name == table.heist else f", as in {table.name}"
-            named.setdefault(most_balanced_check(table), f"the heist {table.heist}{changed}")
+            changed = "" if table.name == table.heist else f", as in {quoted(table.title)}"
+            named.setdefault(most_balanced_check(table), titles[table.heist] + changed)
     return named
 
 
@@ -193,14 +199,13 @@ def _opening_findings(
 ) -> list[Finding]:
     games = [*own_games, *others]
     room = max(1, _FINDINGS_FOR_ALL_GAMES // max(len(games), 1))
-    found = list(_game_findings(own_games, room))
+    found = [*_heist_findings(heists), *_game_findings(own_games, room)]
     found += [
         (each.title, each)
         for section in compared
         for each in section.subsections[:_FINDINGS_PER_COMPARISON]
         if each.in_findings
     ]
-    found += _heist_findings(heists)
     # A published game that is only there for comparison needs no finding of its own.
     found += _game_findings([x for x in others if any(y.from_study for y in x.subsections)], room)
     rulings = [
@@ -231,12 +236,13 @@ def _heist_findings(heists: list[Section]) -> Iterator[Finding]:
 
 
 def _game_findings(games: list[Section], room: int) -> Iterator[Finding]:
-    """For each game, the study's own tables and then its anomalies, as far as there is room."""
+    """For each game, its outcomes, and the study's tables and its anomalies as there is room."""
     for section in games:
         own = [each for each in section.subsections if each.from_study]
         added = [each for each in section.subsections if not each.from_study]
         anomalies = [each for each in added if each.result.kind is Kind.ANOMALIES]
-        for each in [*own, *anomalies][:room]:
+        outcomes = [each for each in added if each.title == OUTCOMES_TITLE]
+        for each in [*outcomes, *[*own, *anomalies][:room]]:
             yield f"{section.title}: {each.title}", each
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from stealth_odds.analysis.results.result import AnalysisResult
+from stealth_odds.checks.system_account import RuleInWords
 from stealth_odds.display.plot import Chart
 from stealth_odds.studies.presentation import SectionKind
 
@@ -38,8 +39,14 @@ class Section:
     title: str
     subsections: list[Subsection] = field(default_factory=list)
     about: Sequence[str] = ()  # paragraphs
+    rule: RuleInWords | None = None  # how a declared game is played
     omissions: list[str] = field(default_factory=list)  # what could not be worked out, and why
     kind: SectionKind = SectionKind.GAMES  # the name by which an author keeps it or leaves it out
+
+    @property
+    def has_content(self) -> bool:
+        """Whether there is anything to put under its heading."""
+        return bool(self.subsections or self.omissions or self.rule)
 
 
 @dataclass
@@ -54,6 +61,11 @@ class Report:
     own_tables: list[Subsection] = field(default_factory=list)  # the study's, in its order
     warning: str = ""  # a reason not to trust the figures, which comes before everything else
     summary: Subsection | None = None  # for the first screen: a row for each game, and a chart
+
+    def settings_under(self, subsection: Subsection) -> list[tuple[str, str]]:
+        """A subsection's `in_force`, less the rules of any game that has a section for them."""
+        given = {f"Rules of {section.rule.game}" for section in self.sections if section.rule}
+        return [line for line in subsection.in_force if line[0] not in given]
 
     @property
     def subsections(self) -> list[Subsection]:

@@ -56,7 +56,7 @@ def test_convert_offers_no_pool_below_the_lowest_tier():
 def test_convert_says_when_nothing_is_close():
     # No dots in Prowl is the lower of two dice, which is 4 or more a quarter of the time.
     summary = so.convert(RollUnder(skill=1), "blades").attrs["summary"]
-    assert summary.endswith("Nothing playable is close: the nearest is 20.0 points off.")
+    assert summary.endswith("Nothing playable is close: the nearest is 20.0 percentage points off.")
     assert "pinned" in so.convert(RollUnder(skill=5), "blades", skill=4).attrs["summary"]
 
 

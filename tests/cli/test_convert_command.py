@@ -44,7 +44,7 @@ def test_a_workbook_becomes_csv_that_can_be_played():
     played = so.wod.Sneak(skill=8, observers=guards).odds().hidden
     assert table["hidden"][0] == pytest.approx(played)
     assert table["match"][2] == "too easy"
-    assert "No match is within 5 points" in done.stderr
+    assert "No match is within 5 percentage points" in done.stderr
 
 
 @pytest.mark.parametrize("width", [60, 80, 100])

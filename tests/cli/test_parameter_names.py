@@ -62,7 +62,7 @@ def test_roles_stand_in_for_the_usual_names(run):
     assert found["guards"].endswith("60% of the time. With a guard rated 3, that falls to 40%.")
     assert re.search("highest is “high”.* 70% .* lowest is “low”.* 30% ", found["cases"])
     assert re.search(r"is agility \d facing a guard rated \d, at 30%", found["to"])
-    assert {"More guards", "A bigger party", "One more point of rating"} <= found.keys()
+    assert {"More guards", "A bigger party", "A rating that is 1 higher"} <= found.keys()
     (row,) = json.loads(run("odds creep.sneak watch=2 party=2,3 --load rules.py --format json"))
     assert row["hidden"] == pytest.approx(0.3)
     assert "3 v 2" in run("compare creep skill=expert --load rules.py")

@@ -40,7 +40,7 @@ def test_the_cross_check_covers_each_heist_by_name():
     bank = MUSEUM.replace('"museum"', '"bank"').replace("points = 1", "points = 0")
     frame = subsections(MUSEUM + bank)["cross-check"].result.frame
     exact = frame[frame["chance"] == "hidden"].set_index("check")["exact"].round(5).to_dict()
-    assert exact == {"the heist museum": 0.76133, "the heist bank": 0.45988}
+    assert exact == {"museum": 0.76133, "bank": 0.45988}
     assert frame["agrees"].all()
 
 
@@ -110,7 +110,7 @@ def test_notes_on_what_is_left_out_give_no_advice_on_python(tmp_path):
 def test_a_match_that_is_not_close_gives_its_gap_once():
     options = 'options = { to = "dnd5e", skill = 0, observers = 10 }'
     check = 'check = "dnd5e.stealth"\nset = { skill = 0, observers = 1 }\nanalysis = "convert"\n'
-    assert subsections(TABLE + check + options)["t"].finding.count("45.0 points off") == 1
+    assert subsections(TABLE + check + options)["t"].finding.count("45.0 percentage") == 1
 
 
 @pytest.mark.parametrize("format", ["html", "markdown", "xlsx"])

@@ -91,7 +91,7 @@ def test_the_summary_answers_the_first_questions():
     assert rows.loc["d20_modern", "hidden"] == pytest.approx(0.5)
     # With 4dF on both sides, +1 wins the ties: 1,107 of 6,561.
     assert rows.loc["fate", "plus_one_points"] == pytest.approx(100 * 1107 / 6561)
-    assert "In Fate 3, +1 to the sneak's rating is worth 16.9 points" in report.summary.bullets[1]
+    assert "Fate 3, +1 to the sneak's rating is worth 16.9 percentage" in report.summary.bullets[1]
     assert "a second guard costs" in report.summary.bullets[2]
 
 
@@ -100,7 +100,7 @@ def test_an_own_game_comes_first_and_is_in_every_headline():
     assert report.summary.result.frame["system"].iloc[0] == "market"
     assert named(report, "beside-others").result.frame["system"].iloc[0] == "market"
     titles = [each.title for each in report.sections if each.title != "Design targets"]
-    assert titles[:2] == ["Summary", "Night Market"]
+    assert titles[:3] == ["Summary", "How Night Market is played", "Night Market"]
     assert all("Night Market" in each.finding for _, each in report.findings)
 
 
@@ -118,7 +118,7 @@ def test_missed_targets_lead_with_the_worst_and_show_the_miss():
     assert targets.result.frame["table"].tolist()[::3] == ["Docks", "Edge"]
     # 2d6 against 2d6, with ties for the sneak, is 721 of 1,296, less a natural 2 that ties.
     assert "to be 55.6% to 90%, but it is 55.56%" in targets.bullets[-1]
-    assert "(0.04 points too low)" in targets.bullets[-1]
+    assert "(0.04 percentage points too low)" in targets.bullets[-1]
 
 
 def test_reordered_rows_keep_their_own_misses():

@@ -70,7 +70,7 @@ def test_a_heist_that_is_not_solved_says_what_was_tried():
 
 def test_a_step_from_a_d8_to_a_d10_is_never_called_plus_one(tmp_path):
     text = so.write_report(parse_study(STEP_DICE), tmp_path, "markdown").read_text("utf-8")
-    assert "the step from 8 to 10 is worth 7.5 points" in text  # from 5 in 8 to 7 in 10
+    assert "step from d8 to d10 is worth 7.5 percentage points" in text  # from 5 in 8 to 7 in 10
     assert not re.search(r"(?<!modifier of )\+1(?![\d.])", text)
 
 

@@ -97,7 +97,7 @@ def convert(
     cells |= {"hidden": tried.hidden[best], "error_points": errors[best]}
     nearest = abs(errors[best[0]])
     searched = "playable" if all(pin is None for pin in pins) else "with the pinned ratings"
-    too_far = f"Nothing {searched} is close: the nearest is {nearest:.1f} points off."
+    too_far = f"Nothing {searched} is close: the nearest is {nearest:.1f} percentage points off."
     return make_result(
         Kind.CONVERT,
         cells | {"degree_points": gaps[best]} | with_more_guards,

@@ -47,7 +47,7 @@ from stealth_odds.errors import InputError, at
 _FIGURES = {
     "before": Column(Unit.CHANCE, "hidden before"),
     "hidden": Column(Unit.CHANCE, "hidden after"),
-    "error_points": Column(Unit.POINTS, "points off"),
+    "error_points": Column(Unit.POINTS, "percentage points off"),
     "match": Column(Unit.PROSE, "match"),
 }
 

@@ -42,10 +42,13 @@ def verdicts_in_words(verdicts: list[str]) -> str:
     """A sentence on how many rows have no close match."""
     counts = {verdict: verdicts.count(verdict) for verdict in (TOO_EASY, TOO_HARD)}
     if not (far := sum(counts.values())):
-        return f"Every encounter is within {CLOSE} points of its old chance of staying hidden."
+        return (
+            f"Every encounter is within {CLOSE} percentage points of its old chance of staying "
+            "hidden."
+        )
     kinds = listing(f"{count:,} {verdict}" for verdict, count in counts.items() if count)
     return (
-        f"No match is within {CLOSE} points for {far:,} of "
+        f"No match is within {CLOSE} percentage points for {far:,} of "
         f"{plural(len(verdicts), 'encounter')}: {kinds}."
     )
 

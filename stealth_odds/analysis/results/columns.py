@@ -1,7 +1,7 @@
 """What a column of a result holds: its unit, its heading, and whether it was sampled."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Real
 from typing import Any
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.checks.parameters import Parameter, Role
-from stealth_odds.checks.wording import Wording
-from stealth_odds.words import plural, spaced
+from stealth_odds.checks.wording import Wording, counted
+from stealth_odds.words import plural, plural_of, spaced
 
 Cells = NDArray[Any]  # one column's values, a row each
 
@@ -70,6 +70,8 @@ class Column:
     interval_of: str = ""  # for one end of a 95% interval, the column that the interval is around
     wording: Wording | None = None  # how its values read, where they are not plain as they stand
     is_needless: bool = False  # whether a reader's table leaves it out, as loot where there is none
+    games_word: str = ""  # for the chance of an outcome or a mark, what its game calls that
+    part_of: str = ""  # for one of a degree's several outcomes, that degree
 
 
 def label_column(name: object) -> Column:
@@ -82,7 +84,7 @@ def parameter_column(parameter: Parameter, check: Challenge | None = None) -> Co
     if check is not None and check.stage_checks and parameter.name == "points":
         each = " each" if isinstance(check.value_of("points"), Mapping) else ""
         heading = points_heading(check.point_name) + each
-        return worded_column(Wording(heading, f"{{}} {check.point_name}(s){each}"))
+        return worded_column(Wording(heading, counted(check.point_name) + each))
     role = None if parameter.instead_of else parameter.role  # its values are not ratings
     return worded_column(parameter.wording, role)
 
@@ -108,7 +110,15 @@ def chance_of(name: str) -> str:
 
 def points_heading(point_name: str) -> str:
     """What to call a heist's points, so that nobody takes them for percentage points."""
-    return "points to spend" if point_name == "point" else f"{point_name}s"
+    return "points to spend" if point_name == "point" else plural_of(point_name)
+
+
+def degree_column(column: Column, name: str, words: Mapping[str, str], cells: Any) -> Column:
+    """A degree's column under its game's word. One that the game lacks is needless."""
+    if name not in words:
+        return replace(column, is_needless=not any(cells))
+    is_ours = words[name] == spaced(name)
+    return column if is_ours else replace(column, heading=words[name], games_word=words[name])
 
 
 def is_number(value: Any) -> bool:
@@ -189,15 +199,15 @@ STANDARD_COLUMNS: dict[str, Column] = {
     "skill_rating": Column(Unit.RATING, "sneak's rating", Role.SNEAK),
     "observer_rating": Column(Unit.RATING, "guard's rating", Role.OBSERVERS),
     # levers, worth and rulings
-    "points": Column(Unit.POINTS, "change (points)"),
-    "degree_points": Column(Unit.GAP, "largest change in a degree (points)"),
+    "points": Column(Unit.POINTS, "change (percentage points)"),
+    "degree_points": Column(Unit.GAP, "largest change in a degree (percentage points)"),
     "loot_before": Column(Unit.AVERAGE, "loot before"),
     "reason": Column(Unit.PROSE, "reason"),
     # convert
-    "error_points": Column(Unit.POINTS, "error (points)"),
+    "error_points": Column(Unit.POINTS, "error (percentage points)"),
     **{
         guards_column(extra): Column(
-            Unit.POINTS, f"error with {plural(extra, 'more guard')} (points)"
+            Unit.POINTS, f"error with {plural(extra, 'more guard')} (percentage points)"
         )
         for extra in EXTRA_GUARDS
     },
@@ -211,9 +221,9 @@ STANDARD_COLUMNS: dict[str, Column] = {
     "even_match": Column(Unit.CHANCE, "hidden in an even match"),
     "underdog": Column(Unit.CHANCE, "hidden as the underdog"),
     "favourite": Column(Unit.CHANCE, "hidden as the favourite"),
-    "plus_one_points": Column(Unit.POINTS, "+1 to the rating (points)"),
-    "second_sneak_points": Column(Unit.POINTS, "a second sneak (points)"),
-    "second_guard_points": Column(Unit.POINTS, "a second guard (points)"),
+    "plus_one_points": Column(Unit.POINTS, "+1 to the rating (percentage points)"),
+    "second_sneak_points": Column(Unit.POINTS, "a second sneak (percentage points)"),
+    "second_guard_points": Column(Unit.POINTS, "a second guard (percentage points)"),
     "checks_until_unlikely": Column(Unit.CHECKS, "checks until hiding is unlikely"),
     "favourite_checks_until_unlikely": Column(
         Unit.CHECKS, "favourite's checks until hiding is unlikely"

@@ -79,6 +79,8 @@ def read_frame(given: object) -> AnalysisResult:
         check=attrs.get("check", ""),
         titles={name: each.title for name, each in systems.items()} | attrs.get("titles", {}),
         conventions=conventions | attrs.get("conventions", {}),
+        lacking=attrs.get("lacking", {}),
+        die_sizes=attrs.get("die_sizes", {}),
         point_name=attrs.get("point_name", "point"),
         trials=attrs.get("trials"),
         target=attrs.get("target"),

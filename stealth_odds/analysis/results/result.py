@@ -23,6 +23,8 @@ from stealth_odds.analysis.results.columns import (
     Column,
     Unit,
     as_arrays,
+    chance_of,
+    degree_column,
     is_gap,
     label_column,
     means_renamed,
@@ -31,8 +33,10 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.notes import supplied_degrees
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.checks.system import System
+from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
+from stealth_odds.words import plural_of, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,6 +99,8 @@ class AnalysisResult:
     check: str = ""  # the name of the one check that it is about, if there is one
     titles: Mapping[str, str] = field(default_factory=dict)  # by system
     conventions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by system or check
+    lacking: Mapping[str, Sequence[str]] = field(default_factory=dict)  # degrees, by system
+    die_sizes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # such roles, by system
     point_name: str = "point"  # what the game calls the points that players spend
     trials: int | None = None  # for each sampled row, if they all had the same number
     target: float | None = None  # the chance that `solve` looked for
@@ -164,6 +170,11 @@ class AnalysisResult:
         """A column's name, for reading."""
         return self.columns[name].heading
 
+    def chance_of(self, name: Any) -> str:
+        """What a column is the chance of, in its game's words: "the chance of “a raise”"."""
+        own = self.columns[name].games_word
+        return f"the chance of {quoted(own)}" if own else chance_of(name)
+
     def interval(self, name: Any) -> tuple[str, str] | None:
         """The columns with the low and the high end of a sampled column's 95% interval."""
         ends = sorted(
@@ -189,6 +200,12 @@ class AnalysisResult:
         if self.system_column is None:
             return [own] * self.row_count
         return [self.conventions.get(name, own) for name in self.values(self.system_column)]
+
+    def rows_with(self, trait: object, by_system: Mapping[str, Sequence[str]]) -> list[bool]:
+        """For each row, whether `lacking` or `die_sizes` lists something for the row's game."""
+        if self.system_column is None:
+            return [False] * self.row_count
+        return [trait in by_system.get(each, ()) for each in self.values(self.system_column)]
 
     def with_cells(
         self, cells: Mapping[Any, Any], columns: Mapping[str, Column] | None = None, **changes: Any
@@ -247,6 +264,8 @@ class AnalysisResult:
             "check": self.check,
             "titles": dict(self.titles),
             "conventions": {name: list(each) for name, each in self.conventions.items()},
+            "lacking": {name: list(each) for name, each in self.lacking.items()},
+            "die_sizes": {name: list(map(str, each)) for name, each in self.die_sizes.items()},
             "point_name": self.point_name if self.point_name != "point" else "",
             "trials": self.trials,
             "target": self.target,
@@ -300,17 +319,17 @@ def make_result(
         titles.setdefault(check.name, check.title)
         conventions[check.name] = supplied_degrees(check.notes_in_force)
         point_name = check.base_check.point_name
-    if check is not None and check.stage_checks:  # a heist has points of its own, unlike ours
-        described = {
-            name: replace(each, heading=each.heading.replace("(points)", "(percentage points)"))
-            for name, each in described.items()
-        }
+    by_game = {system.name: system.check.degree_words for system in systems}
+    if check is not None or len(systems) == 1:
+        words = by_game[systems[0].name] if check is None else check.named_degrees()
+        for name in described.keys() & set(DEGREES) - set(keys):
+            described[name] = degree_column(described[name], name, words, cells[name])
     if check is not None and not check.most_loot:
         for name, each in described.items():
             if each.unit is Unit.AVERAGE and "loot" in (name, each.interval_of):
                 described[name] = replace(each, is_needless=True)
     if POINTS_SPENT in described:
-        described[POINTS_SPENT] = Column(Unit.COST, f"{point_name}s in all")
+        described[POINTS_SPENT] = Column(Unit.COST, f"{plural_of(point_name)} in all")
     return AnalysisResult(
         kind,
         as_arrays(cells),
@@ -321,10 +340,21 @@ def make_result(
         check="" if check is None else check.name,
         titles=titles,
         conventions=conventions,
+        lacking={
+            name: absent
+            for name, own in by_game.items()
+            if (absent := [degree for degree in DEGREES if degree not in own])
+        },
+        die_sizes={each.name: roles for each in systems if (roles := _die_sizes(each))},
         point_name=point_name,
         trials=trials,
         target=target,
     )
+
+
+def _die_sizes(system: System) -> list[str]:
+    """The roles whose ratings are the size of a die in this game."""
+    return [x.role for x in system.check.declared.values() if x.role and x.wording.is_a_die]
 
 
 def joined(labels: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str, Any]:

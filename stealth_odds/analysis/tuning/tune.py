@@ -26,7 +26,7 @@ from stealth_odds.analysis.tuning.small_changes import small_tunables
 from stealth_odds.analysis.varying.axes import parameter_axis
 from stealth_odds.dice.roll import require_int
 from stealth_odds.errors import InputError
-from stealth_odds.words import at_most, brief, listing, plural
+from stealth_odds.words import at_most, brief, listing, plural, plural_of
 
 SUGGESTED_CHANGES = 2  # at a time, when no parameter is named
 
@@ -138,7 +138,7 @@ def _result(search: Search, searched: SearchResult) -> AnalysisResult:
     point_name = _point_name(search.goals)
     if costs := _costs(search, fits):
         cells[POINTS_SPENT] = np.array(costs)
-        columns[POINTS_SPENT] = Column(Unit.COST, f"{point_name}s in all")
+        columns[POINTS_SPENT] = Column(Unit.COST, f"{plural_of(point_name)} in all")
     # The cells are added afterwards, so that a goal called "trials" is not taken for our column.
     empty = make_result(
         Kind.TUNE,

@@ -44,9 +44,9 @@ class Scan:
         """A sentence on where the scan stopped, if a finding between two indexes runs up to it."""
         ends = []
         if start == 0 and self.stops_short(-1):
-            ends.append(f"below {typed(self.positions[0])}")
+            ends.append(f"below {self._value(self.positions[0])}")
         if end == len(self.positions) - 1 and self.stops_short(1):
-            ends.append(f"above {typed(self.positions[-1])}")
+            ends.append(f"above {self._value(self.positions[-1])}")
         return f" Values {listing(ends, 'or')} were not tried." if ends else ""
 
     @property
@@ -95,9 +95,13 @@ class Scan:
 
     def position_text(self, index: int) -> str:
         """A position as typed, with what it costs in all if it has a price."""
-        text, check = typed(self.positions[index]), self.tried.checks[index]
+        text, check = self._value(self.positions[index]), self.tried.checks[index]
         is_paid = self.number.parameter.prices and self.positions[index]
         return f"{text} ({check.price_in_words(self.number.name)})" if is_paid else text
+
+    def _value(self, position: Any) -> str:
+        words = self.number.scale.wording
+        return words.value(position) if words.is_a_die else typed(position)
 
     def chance_text(self, index: int) -> str:
         """The chance of staying hidden at a position, as a percentage. With loot, the worth."""

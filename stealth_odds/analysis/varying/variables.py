@@ -147,6 +147,8 @@ class Number(Variable):
             return replace(one, role=Role.SNEAK)  # a member's rating is still a rating
         if self.ratings:
             return replace(one, per_observer=False)
+        if whole.counts_dice:
+            return replace(one, low=max(one.low, min(0, self.now)))
         return replace(one, low=0) if whole.signless else one
 
     @cached_property
@@ -194,7 +196,9 @@ class Number(Variable):
         for direction, sign in ("down", -1), ("up", 1):
             if self.allows(position := self.moved(sign)):
                 change = f"{round(position - self.now, 9):+g}"
-                yield Step(self, position, direction, change, change)
+                words = self.scale.wording
+                to_a_die = f"to {words.value(position)}" if words.is_a_die else ""
+                yield Step(self, position, direction, change, to_a_die or change)
 
     def alternatives(self) -> list[Any]:
         every = self.everywhere()

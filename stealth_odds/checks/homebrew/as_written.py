@@ -23,6 +23,8 @@ def as_written(key: str, stated: Any) -> str:
     elif key == "counts":
         counts = {name: each | {"face": _faces(each["face"])} for name, each in stated.items()}
         stated = {name: _short(each, "face") for name, each in counts.items()}
+    elif key == "outcomes":
+        stated = {x: next(iter(y)) if [*y.values()] == ["true"] else y for x, y in stated.items()}
     elif key in ("exceptional", "dramatic"):
         stated = [_short(each, "when") for each in stated]
     values = stated if isinstance(stated, list | tuple) else [stated]

@@ -211,6 +211,7 @@ def check_class(declaration: str) -> type[HomebrewCheck]:
         "__annotations__": {name: kind for name, (kind, _) in parameters.items()},
         "notes": [Note("rule", x) for x in sentences] + [Note("ruling", x) for x in game.rulings],
         "outcome_names": outcomes.names if game.outcomes else {},
+        "degree_words": game.degree_names,
         "finer_outcomes": list(outcomes.finer),
         "marks": list(outcomes.marks),
         "default_group": game.group,

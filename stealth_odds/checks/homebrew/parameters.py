@@ -10,7 +10,7 @@ from stealth_odds.checks.roles import USUAL_NAMES
 from stealth_odds.checks.rules_and_rulings import rule, ruling
 from stealth_odds.checks.wording import Wording
 from stealth_odds.dice.contest import Ties
-from stealth_odds.dice.notation.parts import NamedValue
+from stealth_odds.dice.notation.parts import Arithmetic, NamedValue, walk
 from stealth_odds.errors import InputError, at
 
 USUAL_DICE = (4, 6, 8, 10, 12)  # a d20 is a step only in a game that names it
@@ -42,7 +42,8 @@ def parameters_of(sneak: Side, opposition: Side | None) -> dict[str, tuple[Any, 
                 raise InputError(
                     f'No formula uses it. Put it in one, as in sneak = "2d6+skill+{name}".'
                 )
-            found[name] = _own(name, own, is_a_die=any(side.sizes_a_die(name) for side in sides))
+            kind, each = _own(name, own, is_a_die=any(side.sizes_a_die(name) for side in sides))
+            found[name] = kind, replace(each, counts_dice=any(_counts_dice(x, name) for x in sides))
     if "observers" in game.labels and opposition and not opposition.has_rating:
         raise InputError("labels: The observers have no rating to label.")
     return {name: (kind, _worded(name, each, sides)) for name, (kind, each) in found.items()}
@@ -60,6 +61,15 @@ def _worded(name: str, parameter: Parameter, sides: list[Side]) -> Parameter:
         phrase = f"{label} {{+}}" if label and name in USUAL_NAMES else ""
         words = Wording(label, phrase, is_a_die=any(_is_a_size(side, name) for side in sides))
     return replace(parameter, own_wording=words)
+
+
+def _counts_dice(side: Side, name: str) -> bool:
+    """Whether it is a number of dice, and not something to add to one, as in `(skill+bonus)d6`."""
+    for parts in (list(walk(dice.count)) for dice in side.formula.dice if not dice.signed):
+        is_a_sum = any(isinstance(each, Arithmetic) and each.sign in "+-" for each in parts)
+        if not is_a_sum and any(isinstance(x, NamedValue) and x.name == name for x in parts):
+            return True
+    return False
 
 
 def _is_a_size(side: Side, *names: str) -> bool:

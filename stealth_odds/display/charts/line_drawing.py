@@ -171,8 +171,8 @@ def _x_axis(canvas: Canvas, along: Axis) -> Any:
         canvas.columns(along.labels, along.heading, thin=is_run)
         return along.places
     spacing = np.diff(along.values)
-    tick_for_each = len(along.values) <= _MOST_TICKS or along.labels[0] != typed(along.values[0])
-    if tick_for_each and np.allclose(spacing, spacing[:1]):
+    has_words = along.labels[0] != typed(along.values[0])  # such as "d4"
+    if has_words or (len(along.values) <= _MOST_TICKS and np.allclose(spacing, spacing[:1])):
         canvas.columns(along.labels, along.heading, thin=True)
         return along.places
     low, high = along.values[0], along.values[-1]

@@ -6,20 +6,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.display.charts.inputs import drawable, numbers, require_distinct_rows, with_loot
 from stealth_odds.display.charts.target_marks import draw_band
 from stealth_odds.display.charts.titles import subtitle, unlabelled_cost
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SMALL, width
-from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, INK, LOSS, MUTED, PAPER, blend
+from stealth_odds.display.palette import DEGREE_COLOURS, INK, MUTED, PAPER, blend
 from stealth_odds.display.tables.axes import Axis, axes_of
 from stealth_odds.display.tables.cells import chance_text
 from stealth_odds.display.tables.labels import missed_rows
 from stealth_odds.keywords import suggests_keywords
-from stealth_odds.words import listing, percent_outside, spaced
+from stealth_odds.words import listing, percent_outside
 
 _HATCH = "///"
+_OUTER = "dramatic_failure", "exceptional"  # the degrees that have dark colours
 
 
 @suggests_keywords
@@ -43,7 +45,8 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     result = drawable(data, "degrees", DEGREES)
     frame, (axes, fixed) = result.frame, axes_of(result)
     require_distinct_rows(result, axes)
-    chances = {name: np.nan_to_num(numbers(result, name)) for name in DEGREE_COLOURS}
+    colours = _band_colours(result)
+    chances = {name: np.nan_to_num(numbers(result, name)) for name in {*DEGREES, *colours}}
     hidden = frame.get("hidden", chances["success"] + chances["exceptional"])
     sampled, ours = result.sampled_rows("success"), result.conventions_by_row()
 
@@ -61,7 +64,7 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     )
     canvas.x_scale(0, 1, "", "%")
     start, hatched = np.zeros(len(frame)), False
-    for name, colour in DEGREE_COLOURS.items():
+    for name, colour in colours.items():
         chance = chances[name]
         marked = np.array([name in each for each in ours])
         for among, hatch in ((~marked, None), (marked, _HATCH)):
@@ -72,14 +75,14 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
         for row in np.flatnonzero(chance).tolist():
             text = chance_text(chance[row], 0, sampled[row])
             if width(text, SMALL) + 4 < chance[row] * canvas.span:
-                ink = PAPER if colour in (GAIN, LOSS) else INK
+                ink = PAPER if (result.columns[name].part_of or name) in _OUTER else INK
                 backing = {"facecolor": colour, "edgecolor": "none", "pad": 2}
                 canvas.write(start[row] + chance[row] / 2, row, text, color=ink, bbox=backing)
         start = start + chance
 
     legend: list[Any] = [
-        (Patch(color=colour), spaced(name))
-        for name, colour in DEGREE_COLOURS.items()
+        (Patch(color=colour), result.heading(name))
+        for name, colour in colours.items()
         if chances[name].any()
     ]
     if hatched:
@@ -93,6 +96,20 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     )
     about = subtitle(result, fixed, unlabelled_cost(result, axes), note)
     return canvas.finish(title or f"How the check ends{by}", about, legend)
+
+
+def _band_colours(result: AnalysisResult) -> dict[str, str]:
+    """The columns to draw, best first. A degree's own outcomes pale towards the middle of a bar."""
+    colours = {}
+    for degree, colour in DEGREE_COLOURS.items():
+        parts = [name for name, each in result.columns.items() if each.part_of == degree][::-1]
+        dark, pale = colour, blend((colour, PAPER), 0.6)
+        if degree in _OUTER:
+            dark, pale = blend((colour, INK), 0.55), colour
+        ends = (dark, pale) if degree in ("exceptional", "success") else (pale, dark)
+        shades = (blend(ends, share) for share in np.linspace(0, 1, len(parts)))
+        colours |= dict(zip(parts, shades, strict=True)) or {degree: colour}
+    return colours
 
 
 def _row_label(axes: list[Axis], row: int) -> str:

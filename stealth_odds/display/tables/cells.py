@@ -9,6 +9,8 @@ import numpy as np
 from stealth_odds.analysis.results.case_list import LABEL
 from stealth_odds.analysis.results.columns import Unit, is_gap, is_number
 from stealth_odds.analysis.results.result import AnalysisResult
+from stealth_odds.checks.wording import Wording
+from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.display.palette import CHANCE_SCALE, blend, scale_of
 from stealth_odds.display.tables.axes import Axis
 from stealth_odds.display.tables.labels import label, missed_rows, missed_targets, sampling_note
@@ -28,6 +30,7 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
     values, unit = result.values(name), result.unit(name)
     sizes = [abs(value) for value in values if is_number(value)]
     largest = max([_PALE_BELOW, *filter(math.isfinite, sizes)])
+    values = _in_each_games_terms(result, name, values)
     holds_figures = bool(sizes) or not (unit.is_label or unit is Unit.PROSE)
     cells = []
     for value, sampled, conventions in zip(
@@ -46,6 +49,18 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
             shade = blend(CHANCE_SCALE, 0.5 + 0.35 * value / largest) if is_change else ""
             cells.append(Cell(text, True, shade))
     return cells
+
+
+def _in_each_games_terms(result: AnalysisResult, name: Any, values: list[Any]) -> list[Any]:
+    """A comparison's cells, with gaps for a degree that a game lacks, and "d8" for a die's size."""
+    if result.lacking and name in DEGREES:
+        by_row = zip(values, result.rows_with(name, result.lacking), strict=True)
+        return [None if is_lacking and not value else value for value, is_lacking in by_row]
+    if result.die_sizes and result.unit(name) is Unit.RATING:
+        role, as_dice = result.columns[name].role, Wording(is_a_die=True).value
+        by_row = zip(values, result.rows_with(role, result.die_sizes), strict=True)
+        return [as_dice(value) if is_a_die and value else value for value, is_a_die in by_row]
+    return values
 
 
 def chance_text(chance: float, digits: int, sampled: bool) -> str:

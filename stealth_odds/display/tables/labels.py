@@ -19,7 +19,8 @@ def label(result: AnalysisResult, column: Any, value: Any) -> str:
         return str(value)
     if isinstance(value, tuple | list):
         if result.columns[column].role is Role.PARTY and len(value) == 1:
-            return f"one sneak, rated {value[0]}"  # "party 4" would be read as four members
+            # "party 4" would be read as four members
+            return f"one sneak, rated {label(result, column, value[0])}"
         return ", ".join(label(result, column, each) for each in value) or "none"
     if isinstance(value, np.generic):
         value = value.item()

@@ -127,7 +127,7 @@ def _makes_a_grid(result: AnalysisResult, axes: list[Axis]) -> bool:
     has_added_columns = (
         result.unit(list(result.columns)[-1]).is_label
         or result.names(Unit.NUMBER, Unit.POINTS, Unit.PROSE)
-        or not set(result.chances) <= set(CHANCES)
+        or not (set(result.chances) <= set(CHANCES) or _is_of_one_outcome(result))
     )
     hides_costs = len(set(costs(result))) > 1 and not any(axis.shows_cost for axis in axes)
     if has_added_columns or hides_costs:
@@ -138,10 +138,17 @@ def _makes_a_grid(result: AnalysisResult, axes: list[Axis]) -> bool:
     return sizes[-1] <= _WIDEST_GRID and is_filled
 
 
+def _is_of_one_outcome(result: AnalysisResult) -> bool:
+    """Whether its only chance is that of one of a game's own outcomes or marks."""
+    return len(result.chances) == 1 and bool(result.columns[result.chances[0]].games_word)
+
+
 def _grid_note(result: AnalysisResult, axes: list[Axis], chance: str, fixed: str) -> str:
     down, across = listing(axis.heading for axis in axes[:-1]), axes[-1].heading
     what = f"the chance of {'staying hidden' if chance == 'hidden' else spaced(chance)}"
-    if chance in result.means:
+    if result.columns[chance].games_word:
+        what = result.chance_of(chance)
+    elif chance in result.means:
         what = f"the {result.heading(chance)}"
     elif "loot" in result.means:
         what += " (and the mean loot)"

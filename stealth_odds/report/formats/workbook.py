@@ -14,6 +14,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
 from stealth_odds.analysis.results.columns import Unit, is_number
+from stealth_odds.checks.system_account import RuleInWords
 from stealth_odds.display.tables.cells import CONVENTION_NOTE, digits_to_miss
 from stealth_odds.display.tables.labels import label, missed_rows, missed_targets
 from stealth_odds.display.tables.row_names import in_reading_order, name_columns
@@ -52,6 +53,7 @@ def xlsx(report: Report) -> dict[str, bytes]:
             _write(contents, contents.max_row + 1, entry)
         for title, remarks in (
             ("About this section", section.about),
+            ("The rule", _rule_lines(section.rule) if section.rule else []),
             ("Left out", section.omissions),
         ):
             for remark in remarks:
@@ -59,6 +61,11 @@ def xlsx(report: Report) -> dict[str, bytes]:
     for column, width in zip("ABCD", (32, 30, 50, 120), strict=True):
         contents.column_dimensions[column].width = width
     return {"report.xlsx": _saved(book)}
+
+
+def _rule_lines(rule: RuleInWords) -> list[str]:
+    labelled = [*rule.settings, *((f"As declared, {key}", text) for key, text in rule.as_declared)]
+    return [*(prose_lines(rule.prose) or rule.sentences), *map(": ".join, labelled)]
 
 
 def one_table(subsection: Subsection) -> bytes:

@@ -24,12 +24,18 @@ from stealth_odds.float_noise import NOISE
 from stealth_odds.report.sections.probes import comparison_by, odds_where_possible, skip_on_error
 from stealth_odds.report.sections.subsections import from_table, make_subsection
 from stealth_odds.report.sentences.matches import tiers_match
-from stealth_odds.report.sentences.phrases import moves_odds, quoted, step_in_words, told_apart
+from stealth_odds.report.sentences.phrases import (
+    moves_odds,
+    own_words_for_degrees,
+    quoted,
+    step_in_words,
+    told_apart,
+)
 from stealth_odds.report.sentences.rankings import across_games
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.presentation import SectionKind
 from stealth_odds.studies.table import StudyTable
-from stealth_odds.words import with_article
+from stealth_odds.words import percentage_points, with_article
 
 _COUNTS = range(1, 7)
 
@@ -67,6 +73,7 @@ def side_by_side_section(systems: Sequence[System], tables: Sequence[StudyTable]
     if (result := _profiles(section, systems, tier)) is not None:
         subsection = make_subsection("profile", "Each system's character", result)
         about = f"{result.summary} The underdog is a tier lower, the favourite one higher."
+        about = f"{about} {own_words_for_degrees(systems)}".strip()
         section.subsections.append(replace(subsection, about=about, in_findings=False))
     return section
 
@@ -120,15 +127,15 @@ def plus_one_section(systems: Sequence[System]) -> Section:
         worth,
         lambda game: (
             f"in {game.title}, {step_in_words(game, tier)} is worth "
-            f"{worth[game]:.1f} points to {sides}"
+            f"{percentage_points(worth[game])} to {sides}"
         ),
-        lambda game: f"{worth[game]:.1f} points",
+        lambda game: percentage_points(worth[game]),
         ("most", "least"),
     )
     about = f"Against {with_article(tier)} guard. In a pool game, {step} is one more die."
     subsection = make_subsection(
         "plus-one",
-        "One more point of rating" if by_one else "One step better",
+        "A rating that is 1 higher" if by_one else "One step better",
         result,
         finding=finding,
         about=" ".join([about, *filter(None, map(step_remark, systems))]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
@@ -13,15 +14,18 @@ from stealth_odds.analysis.results.as_result import distribution_result
 from stealth_odds.analysis.results.columns import as_column, parameter_column, translated_column
 from stealth_odds.analysis.results.result import AnalysisResult, Kind, make_result
 from stealth_odds.analysis.rulings import NO_SWITCH, rulings
+from stealth_odds.analysis.sweep import sweep
 from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.analysis.weak_links import weak_links
 from stealth_odds.checks.challenge import Challenge
+from stealth_odds.checks.homebrew import declaration_of
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.system import System
 from stealth_odds.display import charts
 from stealth_odds.display.tables.labels import wording
 from stealth_odds.errors import InputError
+from stealth_odds.report.sections.outcomes import how_it_ends, marks_apart, with_own_outcomes
 from stealth_odds.report.sections.probes import odds_columns, odds_where_possible, skip_on_error
 from stealth_odds.report.sections.subsections import (
     from_table,
@@ -30,11 +34,12 @@ from stealth_odds.report.sections.subsections import (
 )
 from stealth_odds.report.sentences.findings import about_match, costliest_ruling
 from stealth_odds.report.sentences.matches import match_of
-from stealth_odds.report.sentences.phrases import highest_and_lowest, quoted
+from stealth_odds.report.sentences.phrases import highest_and_lowest, quoted, row_at
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import capital, listing, percent, with_article
 
+OUTCOMES_TITLE = "How a roll ends"
 _MOST_GRID_STEPS = 12
 _RARE = 1e-6
 
@@ -47,7 +52,12 @@ def game_section(
     checks = [most_balanced_check(table).base_check for table in tables]
     if system is not None:
         checks[:0] = _add_central_check(section, system)
-    section.subsections += map(from_table, tables)
+    for table in tables:
+        section.subsections.append(from_table(table))
+        if table.result.kind is Kind.SWEEP and table.checks[0].named_marks():
+            with skip_on_error(section, f"the marks in {quoted(table.title)}"):
+                in_full = with_own_outcomes(table.result, table.checks)
+                section.subsections += marks_apart(table.name, table.title, in_full)
     section.subsections += _weak_links(section, tables)
     if not checks:
         return section
@@ -60,9 +70,15 @@ def game_section(
     checks = list(first_of_each.values())
     section.subsections += _anomalies(name, _analyse(section, anomalies.result, checks), system)
     section.subsections += _rulings(name, _analyse(section, rulings.result, checks), system)
-    if rules := [note.text for note in checks[0].notes if note.standing == "rule"]:
+    rules = [note.text for note in checks[0].notes if note.standing == "rule"]
+    if rules and not _is_declared(checks[0]):
         section.about = [" ".join([*rules, *_played_with(checks[0])])]
     return section
+
+
+def _is_declared(check: Challenge) -> bool:
+    """Whether a study declares it, so that another section gives its rule and its rulings."""
+    return declaration_of(type(check)) is not None
 
 
 def _played_with(check: Challenge) -> Iterator[str]:
@@ -77,10 +93,36 @@ def _add_central_check(section: Section, system: System) -> list[Challenge]:
     tier, even_match = middle([system]), []
     with skip_on_error(section, f"{system.title} at the {tier} tier"):
         check = system.encounter(tier, tier)
-        section.subsections += _rating_grid(section, system, check)
+        if _is_declared(check):
+            section.subsections.append(_outcomes_by_rating(system, tier))
+        if _has_rated_guards(system) or not _is_declared(check):  # or it would repeat those rows
+            section.subsections += _rating_grid(section, system, check)
         section.subsections += _sneak_roll(system, check, tier)
         even_match.append(check)
     return even_match
+
+
+def _has_rated_guards(system: System) -> bool:
+    guards = system.observer_parameter
+    return guards is not None and guards.low < guards.high
+
+
+def _outcomes_by_rating(system: System, tier: str) -> Subsection:
+    """The game's own outcomes and marks, for each sneak against a guard of this tier."""
+    rating, even_match = system.sneak_parameter.name, system.encounter(tier, tier)
+    between = [] if _has_rated_guards(system) else _grid_ratings(system)
+    ratings = sorted({*system.tiers.values(), *between})
+    checks = [even_match.replace(**{rating: each}) for each in ratings]
+    result = with_own_outcomes(sweep.result(even_match, **{rating: ratings}), checks)  # type: ignore[arg-type]
+    row = row_at(result.frame, ratings.index(system.rating(tier)))
+    hidden = match_of(even_match).sentence(percent(row["hidden"], 0))
+    return make_subsection(
+        f"{system.name}-outcomes",
+        OUTCOMES_TITLE,
+        result,
+        finding=f"{hidden} {how_it_ends(result, row)}",
+        chart=partial(charts.degrees, title=OUTCOMES_TITLE),
+    )
 
 
 def _rating_grid(section: Section, system: System, check: Challenge) -> Iterator[Subsection]:
@@ -145,11 +187,17 @@ def _sneak_roll(system: System, check: Challenge, tier: str) -> Iterator[Subsect
     middle_half = listing(dict.fromkeys(map(roll.quantile, (0.25, 0.75))), "to")
     mean = round(roll.mean, 1) + 0  # adding 0 turns -0 into 0
     cut_short = "The table stops where a throw is rarer than one in a million."
+    game, title, what = declaration_of(system.check), "The sneak's roll", "the roll of"
+    if game and (game.total or "total" in game.labels):
+        label = game.labels.get("total")
+        title = f"The sneak's total: {label}" if label else "The sneak's total"
+        what = f"the total ({label}) of" if label else "the total of"
+        roll = replace(roll, meaning=f"{title}. {check.describe()}")
     yield make_subsection(
         f"{system.name}-roll",
-        "The sneak's roll",
+        title,
         result.with_frame(likely),
-        finding=f"In {system.title}, the roll of {with_article(tier)} sneak averages {mean:.1f}, "
+        finding=f"In {system.title}, {what} {with_article(tier)} sneak averages {mean:.1f}, "
         f"and is {middle_half} at least half the time.",
         about=cut_short if len(likely) < len(frame) else "",
         chart=charts.distribution,
@@ -246,8 +294,14 @@ def _rulings(
     frame = pd.concat(frames)
     frame = frame[frame["check"] == frame.groupby("ruling")["check"].transform("first")]
     in_force = frame.loc[frame["in_force"], ["check", "standing", "ruling", "value", "reason"]]
-    bullets = [_ruling_in_force(checks[check], *row) for check, *row in in_force.to_numpy()]
+    bullets = [
+        _ruling_in_force(checks[check], *row)
+        for check, *row in in_force.to_numpy()
+        if not _is_declared(checks[check])
+    ]
     alternatives = frame[~frame["in_force"]].reset_index(drop=True)
+    if alternatives.empty and not bullets:
+        return
     finding = "None of these has a switch."
     if len(alternatives):
         top, _ = highest_and_lowest(alternatives, alternatives["points"].abs())
@@ -256,14 +310,18 @@ def _rulings(
             top if top["points"] else None, check, _if_central(system, check)
         )
     shown = ["check", "ruling", "value", "hidden", "degree_points", "points"]
+    about = ["A ruling settles what the game leaves open."]
+    if (frame["standing"] == "convention").any():
+        about.append("A convention supplies a degree that the game lacks.")
+    if len(alternatives):
+        about.append("The table shows each alternative.")
     yield make_subsection(
         f"{name}-rulings",
         "Rulings, and what they cost",
         _joined(results, alternatives[shown]),
         finding=finding,
         chart=None,
-        about="A ruling settles what the game leaves open. A convention supplies a degree that "
-        "the game lacks. The table shows each alternative.",
+        about=" ".join(about),
         bullets=bullets,
     )
 

@@ -25,7 +25,7 @@ from stealth_odds.report.sentences.phrases import quoted
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.presentation import SectionKind
 from stealth_odds.studies.table import StudyTable
-from stealth_odds.words import capital, listing, named
+from stealth_odds.words import capital, listing, named, plural_of
 
 _FEWEST_POINTS_TRIED, _MOST_POINT_STEPS = 4, 8
 _MOST_LINES_OF_A_PLAN = 100
@@ -182,10 +182,10 @@ def _against_points(name: str, heist: Heist) -> Subsection:
     about = "" if now else heist.replace(points=1).odds_remarks()
     if not is_shared:
         about = f"Here each owner has the same number. The heist has {heist.points_in_words}."
-    title = f"Chance of getting away, by {point}s{'' if is_shared else ' for each owner'}"
+    title = f"Chance of getting away, by {plural_of(point)}{'' if is_shared else ' for each owner'}"
     return make_subsection(
         f"{name}-points",
-        f"What {point}s are worth",
+        f"What {plural_of(point)} are worth",
         result,
         finding=what_points_add(
             now, point, hidden, loot, "the crew" if is_shared else "each owner"

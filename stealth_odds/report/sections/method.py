@@ -18,7 +18,7 @@ from stealth_odds.report.sections.probes import odds_where_possible, skip_on_err
 from stealth_odds.report.sentences.phrases import quoted
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.presentation import SectionKind
-from stealth_odds.words import listing, plural
+from stealth_odds.words import listing, plural, spaced
 
 TRIALS, SEED, MOST_CHECKED = 100_000, 1, 40
 _MOST_ROLLS, _FEWER_TRIALS = 5_000_000, (20_000, 5_000, 1_000, 200)  # for one check
@@ -63,8 +63,8 @@ def method_section(
         accuracy += " That holds for exploding dice too."
     section.about = [
         accuracy,
-        "“Hidden” is success plus exceptional. A point is a percentage point: from 40% to 45% is "
-        f"5 points. Made with Stealth Odds {version}.",
+        "“Hidden” is every kind of success together. From 40% to 45% is 5 percentage points. "
+        f"Made with Stealth Odds {version}.",
     ]
     return section
 
@@ -84,7 +84,7 @@ def disagreement_warning(method: Section) -> str:
 
 def _tiers(systems: Sequence[System]) -> Subsection:
     rows = [
-        dict(system.tiers)
+        {tier: _rating(system, tier) for tier in system.tiers}
         | {
             f"{name} conditions": _describe_conditions(system.check, values)
             for name, values in system.conditions.items()
@@ -107,6 +107,11 @@ def _tiers(systems: Sequence[System]) -> Subsection:
     return Subsection("tiers", "Tiers", result, finding)
 
 
+def _rating(system: System, tier: str) -> int | str:
+    words = system.sneak_parameter.wording
+    return words.value(system.rating(tier)) if words.is_a_die else system.rating(tier)
+
+
 def _describe_conditions(kind: type[Challenge], values: Mapping[str, Any]) -> str:
     settings = (parameter_setting(kind.declared[x], values[x], kind.point_name) for x in values)
     return ", ".join(each.words for each in settings)
@@ -124,6 +129,12 @@ def _trials_for(check: Challenge) -> int:
     return max(affordable, default=min(_FEWER_TRIALS))
 
 
+def _own_word(check: Challenge, chance: str) -> str | None:
+    """What its game calls a chance, or None for a degree that the game lacks."""
+    word = {**check.named_degrees(), "hidden": "hidden"}.get(chance)
+    return chance if word == spaced(chance) else word
+
+
 def _cross_check(checks: Mapping[Challenge, str]) -> Subsection:
     by_trials: dict[int, list[Challenge]] = {}
     for check in checks:
@@ -135,7 +146,11 @@ def _cross_check(checks: Mapping[Challenge, str]) -> Subsection:
         )
         # Each check has one row for `hidden`, which is the last of its rows.
         places = (result.frame["chance"] == "hidden").shift(fill_value=False).cumsum()
-        frames.append(result.frame.assign(check=[checks[group[place]] for place in places]))
+        rows = zip(places, result.frame["chance"], strict=True)
+        words = [_own_word(group[place], chance) for place, chance in rows]
+        named = result.frame.assign(check=[checks[group[place]] for place in places], chance=words)
+        is_needless = named["chance"].isna() & (named["exact"] + named["sampled"] == 0)
+        frames.append(named.fillna({"chance": result.frame["chance"]})[~is_needless])
     frame = pd.concat(frames, ignore_index=True)
     if doubtful := dict.fromkeys(frame[~frame["agrees"]]["check"]):
         outcome = f"They disagree on {listing(map(quoted, doubtful))}: do not trust those figures."

@@ -17,11 +17,12 @@ from stealth_odds.display.charts.lines import solved_figure
 from stealth_odds.display.plot import chart_for
 from stealth_odds.errors import InputError
 from stealth_odds.float_noise import SURE_DIGITS
+from stealth_odds.report.sections.outcomes import with_own_outcomes
 from stealth_odds.report.sentences.findings import finding, finding_has_caveats
 from stealth_odds.report.sentences.phrases import TableWords
 from stealth_odds.report.structure import Subsection
 from stealth_odds.studies.table import StudyTable
-from stealth_odds.words import plural
+from stealth_odds.words import plural, spaced
 
 _MOST_ROWS_DRAWN = 10_000
 _MOST_ANSWERS_DRAWN = 8
@@ -56,6 +57,10 @@ def from_table(table: StudyTable) -> Subsection:
     """The subsection for one of a study's own tables."""
     result, checks = with_targets(table), () if table.base is None else table.checks
     subsection = make_subsection(table.name, table.title, result, checks, from_study=True)
+    if checks and len(TableWords(result).varying_keys) < 2:  # a grid has room for one chance only
+        subsection.result = with_own_outcomes(result, checks)
+        if result.kind.is_odds and all(map(_goes_by_worst_roll, checks)):
+            subsection.about = f"Each result is that of the worst roll. {subsection.about}".strip()
     if result.kind is Kind.SOLVE and len(result.frame) > _MOST_ANSWERS_DRAWN and not result.wanted:
         subsection.chart_data = _nearest_answers(result)
     subsection.in_force = labelled_list(table.in_force)
@@ -63,6 +68,15 @@ def from_table(table: StudyTable) -> Subsection:
         remarks = [remark for each in table.systems for remark in _remarks_on(each, table)]
         subsection.about = " ".join([*remarks, subsection.about]).strip()
     return subsection
+
+
+def _goes_by_worst_roll(check: Challenge) -> bool:
+    """Whether it is a scene of a declared game, whose words for one roll then stand for several."""
+    is_a_scene = check.base_check is not check
+    is_strict = is_a_scene and (check.values["group"], check.values["alarm"]) == ("all", 1)
+    return is_strict and any(
+        word != spaced(degree) for degree, word in check.named_degrees().items()
+    )
 
 
 def with_targets(table: StudyTable) -> AnalysisResult:

@@ -25,11 +25,11 @@ from stealth_odds.errors import CANNOT_COMPUTE
 from stealth_odds.float_noise import NOISE, SURE_DIGITS
 from stealth_odds.report.sections.probes import odds_columns, skip_on_error
 from stealth_odds.report.sentences.matches import tiers_match
-from stealth_odds.report.sentences.phrases import quoted, step_in_words
+from stealth_odds.report.sentences.phrases import own_words_for_degrees, quoted, step_in_words
 from stealth_odds.report.sentences.rankings import across_games, is_own, whole_percent
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.presentation import SectionKind
-from stealth_odds.words import listing, percent, spaced, with_article
+from stealth_odds.words import listing, percent, percentage_points, spaced, with_article
 
 _PANELS_AT_THE_OPENING = 5  # one for each tier of guard
 _COLUMNS = {
@@ -71,6 +71,7 @@ def summary_section(systems: Sequence[System], shared_tier: str | None) -> Secti
     }
     cells = names | {name: as_column(values) for name, values in figures.items()}
     degrees = names | odds_columns({each.system: each.odds for each in matches}, CHANCES)
+    own_words = own_words_for_degrees(systems)
     summary = Subsection(
         "summary",
         "An even match in each game" if len(matches) > 1 else "An even match",
@@ -84,7 +85,13 @@ def summary_section(systems: Sequence[System], shared_tier: str | None) -> Secti
         _kindest(matches),
         about=_about(matches),
         chart=partial(charts.degrees, title="How an even match ends"),
-        chart_data=make_result(Kind.COMPARE, degrees, keys=names, systems=systems),
+        chart_data=make_result(
+            Kind.COMPARE,
+            degrees,
+            keys=names,
+            systems=systems,
+            summary=own_words,
+        ),
         bullets=[*_kindest_one_tier_up(matches), *_changes(matches)],
     )
     section.subsections.append(summary)
@@ -171,7 +178,7 @@ def _points(
     sentences = [f"{game.title} {lack}." for game in changes if game not in figures]
 
     def show(game: System) -> str:
-        return f"{figures[game]:.1f} points" if round(figures[game], SURE_DIGITS) else "nothing"
+        return percentage_points(figures[game]) if round(figures[game], SURE_DIGITS) else "nothing"
 
     if figures:
         ranking = across_games(
@@ -196,12 +203,12 @@ def _about(matches: Sequence[_EvenMatch]) -> str:
         for each in matches
         if each.tier != usual
     ]
-    return " ".join([*sentences, "A point is a percentage point: from 40% to 45% is 5 points."])
+    return " ".join([*sentences, "From 40% to 45% is 5 percentage points."])
 
 
 def live_comparison() -> Subsection:
     """The five games at every tier, number of guards and conditions, for a reader to try."""
-    result, start, _ = comparison_grid(None, {})
+    result, start, *_ = comparison_grid(None, {})
     return Subsection(
         "every-match",
         "Other matches",

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from stealth_odds.analysis.results.case_list import LABEL
-from stealth_odds.analysis.results.columns import CHANCE_OF, chance_of
+from stealth_odds.analysis.results.columns import CHANCE_OF
 from stealth_odds.analysis.results.result import Kind, make_result
 from stealth_odds.float_noise import SURE_DIGITS
 from stealth_odds.report.sections.subsections import make_subsection
@@ -98,7 +99,7 @@ def describe_failure(
 
 
 def _misses(table: StudyTable, target: Target) -> Iterator[str]:
-    """Each miss, the worst first: "22.5% with a sneak rated -1 (17.5 points too low)"."""
+    """Each miss, the worst first: "22.5% with 3 legs (17.5 percentage points too low)"."""
     words = TableWords(table.result)
     match = None if table.base is None else match_of(table.base)
     misses = {row: round(target.distance_outside(row), SURE_DIGITS) for row in target.missed}
@@ -122,13 +123,13 @@ def _gap(target: Target, position: int) -> str:
     value, low, high = (scale * x for x in (target.values[position] or 0, target.low, target.high))
     gap = round(scale * target.distance_outside(position), digits_outside(value, low, high))
     size = f"{gap:.10f}".rstrip("0").rstrip(".")
-    unit = f" point{'' if gap == 1 else 's'}" if target.is_chance else ""
+    unit = f" percentage point{'' if gap == 1 else 's'}" if target.is_chance else ""
     return f"{size}{unit} too {'low' if value < low else 'high'}"
 
 
 def _what(table: StudyTable, target: Target) -> str:
     if (target.is_chance and target.column in CHANCE_OF) or target.column in table.result.means:
-        return chance_of(target.column)
+        return table.result.chance_of(target.column)
     return quoted(table.result.heading(target.column))
 
 
@@ -156,10 +157,13 @@ def _missed_degree(table: StudyTable, target: Target) -> Iterator[Subsection]:
     alone = result.with_frame(
         result.frame[[*result.keys, column]], wanted={column: (target.low, target.high)}
     )
-    yield make_subsection(
+    subsection = make_subsection(
         f"{table.name}-{column}",
-        f"{capital(chance_of(column))} in {quoted(table.title)}",
+        f"{capital(result.chance_of(column))} in {quoted(table.title)}",
         alone,
         finding=describe_failure(table, target, most_named=1),
         in_findings=False,
     )
+    if subsection.chart and alone.columns[column].games_word:
+        subsection.chart = partial(subsection.chart, title=capital(alone.chance_of(column)))
+    yield subsection

@@ -40,7 +40,7 @@ from stealth_odds.report.sentences.phrases import (
     told_apart,
 )
 from stealth_odds.report.sentences.rankings import Game, across_games, whole_percent
-from stealth_odds.words import capital, plural
+from stealth_odds.words import capital, percentage_points, plural
 
 _ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth", 6: "sixth"}
 
@@ -101,7 +101,7 @@ def _change(words: TableWords, key: str, before: Row, after: Row) -> str:
     is_one_more = new[:-1] == old and len(new) in _ORDINALS and isinstance(new[-1], int)
     if said.person and is_one_more:
         who = said.at_its_stage(f"a {_ORDINALS[len(new)]} {said.person}")
-        return f"{who}, rated {new[-1]}{words.cost(after)}"
+        return f"{who}, rated {said.value(new[-1])}{words.cost(after)}"
     return words.value(after, key) + words.cost(after)
 
 
@@ -210,7 +210,8 @@ def _lever(words: TableWords, row: Row) -> str:
     step = next(each for each in variable.neighbours() if each.change == row["change"])
     if isinstance(variable, Number):
         noun, size = Wording(words.value(row, "parameter")).noun, step.position - variable.now
-        return f"{'raising' if size > 0 else 'lowering'} {noun} by {round(abs(size), 9):g}"
+        how_far = step.words if variable.scale.wording.is_a_die else f"by {round(abs(size), 9):g}"
+        return f"{'raising' if size > 0 else 'lowering'} {noun} {how_far}"
     if variable.parameter.many:
         verb = "adding" if step.direction == "up" else "dropping"
         return f"{verb} {variable.parameter.wording.value(step.choice)}"
@@ -247,7 +248,7 @@ def _worth(words: TableWords) -> str:
     check = words.checks[0]
     rating = [] if check.stage_checks else [sneak_rating(check).name]
     change = words.result.change_column
-    unit = "points" if change == "points" else "loot"
+    unit = "percentage points" if change == "points" else "loot"
     most, least = (
         f"{row[change]:+.1f} {unit} with {words.row(row, keys)}"
         for row in highest_and_lowest(frame, frame[change].abs())
@@ -266,7 +267,7 @@ def _convert(words: TableWords) -> str:
         f"{match_of(check).sentence(whole_percent(check.odds().hidden))} "
         f"The closest match in {words.system(best)} is {sides}, at {_hidden(best)}"
     )
-    sentence += "." if gap > CLOSE else f": {gap:.1f} points off."  # or else a caveat gives the gap
+    sentence += "." if gap > CLOSE else f": {percentage_points(gap)} off."  # or a caveat has it
     return " ".join([sentence, *words.result.caveats])
 
 

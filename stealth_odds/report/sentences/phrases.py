@@ -16,7 +16,7 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.system import System
 from stealth_odds.display.tables.labels import describe, label
 from stealth_odds.float_noise import SURE_DIGITS
-from stealth_odds.words import listing, percent, plural
+from stealth_odds.words import listing, percent, plural, spaced
 from stealth_odds.words import quoted as quoted
 
 Row = dict[str, Any]
@@ -52,6 +52,16 @@ def step_in_words(system: System, tier: str) -> str:
     better = system.sneak_parameter.stepped(rating, step_to_better(system))
     start, end = map(system.sneak_parameter.wording.value, (rating, better))
     return f"the step from {start} to {end}"
+
+
+def own_words_for_degrees(systems: Sequence[System]) -> str:
+    """Sentences on what each game calls the degrees by which several games are compared."""
+    sentences = []
+    for system in systems if len(systems) > 1 else ():
+        words = system.check.degree_words.items()
+        if own := [f"{spaced(x)} is {quoted(word)}" for x, word in words if word != spaced(x)]:
+            sentences.append(f"In {system.title}, {listing(own[::-1])}.")
+    return " ".join(sentences)
 
 
 def row_at(frame: pd.DataFrame, position: int) -> Row:
