@@ -53,7 +53,7 @@ def profile(systems: Any = None, *, tier: str | None = None, tiers: Tiers = None
         Kind.PROFILE,
         {"system": [system.name for system in chosen]} | figures,
         keys=["system"],
-        columns=better_rating_column(chosen),
+        columns=_better_rating_column(chosen),
         summary=f"Measured with {with_article(tier)} sneak against {with_article(tier)} guard.",
         caveats=[
             *map(step_remark, chosen),
@@ -64,7 +64,7 @@ def profile(systems: Any = None, *, tier: str | None = None, tiers: Tiers = None
     )
 
 
-def better_rating_column(systems: Iterable[System]) -> dict[str, Column]:
+def _better_rating_column(systems: Iterable[System]) -> dict[str, Column]:
     """Another heading for `plus_one_points`, if in some game a better rating is not +1."""
     column = Column(Unit.POINTS, "the next better rating (percentage points)")
     return {} if all(map(steps_by_one, systems)) else {"plus_one_points": column}

@@ -37,8 +37,12 @@ def rule_in_words(system: System) -> RuleInWords | None:
     settings = [(capital(system.sneak_parameter.wording.trait or "ratings"), f"{capital(tiers)}.")]
     if game.ties:
         settings.append(("Ties", TIE_WORDS[game.ties]))
-    for name, own in game.parameters.items():
-        settings.append(_own_parameter(system.check.declared[name], own))
+    own = [system.check.declared[name] for name in game.parameters]
+    if usual := [each.describe(each.default) for each in own]:
+        settings.append(("Unless a table says otherwise", f"{capital('; '.join(usual))}."))
+    for each in own:
+        if meaning := _meaning(game.parameters[each.name]):
+            settings.append((capital(each.label), meaning))
     settings += _spends(system)
     settings += [("Ruling", each) for each in game.rulings]
     stated = rules_stated(game, apart_from={"rulings"})
@@ -60,16 +64,10 @@ def set_by_tiers(parameter: Parameter) -> bool:
     return parameter.role in (Role.SNEAK, Role.OBSERVERS)
 
 
-def _own_parameter(parameter: Parameter, own: OwnParameter) -> tuple[str, str]:
-    """A label and a sentence for one of a game's own numbers, switches or choices."""
-    usual = parameter.wording.value(parameter.default)
-    if parameter.kind is bool:
-        usual = "on" if parameter.default else "off"
-    sentences = [own.help, f"It is {usual}, unless a table says otherwise."]
-    if own.choices:
-        worth = (f"{spaced(word)} counts as {number}" for word, number in own.choices.items())
-        sentences.append(f"In the rule, {listing(worth)}.")
-    return capital(parameter.label), " ".join(filter(None, sentences))
+def _meaning(own: OwnParameter) -> str:
+    """What its author says of one of a game's own parameters, and what each choice stands for."""
+    worth = listing(f"{spaced(word)} counts as {number}" for word, number in own.choices.items())
+    return " ".join(filter(None, [own.help, worth and f"{capital(worth)}."]))
 
 
 def _spends(system: System) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from stealth_odds.words import at_most, listing, named, plural_of, spaced, typed, with_article
 
-_ENDINGS = re.compile(r"\((?:(\w+)/)?(\w*s)\)")  # of one and of several: "leg(s)", "all(y/ies)"
+_ENDINGS = re.compile(r"\((?:(\w+)/)?(\w*s|dice)\)")  # of one and of several: "all(y/ies)"
 _MOST_LISTED = 8
 
 
@@ -39,6 +39,7 @@ class Wording:
         """The heading in a sentence: "the guard's rating", but "who wins a tie"."""
         starts_a_clause = self.heading.split()[0] in ("who", "what", "when", "if")
         is_a_name = self.member and self.heading.startswith(self.member)
+        is_a_name = is_a_name or (self.heading.istitle() and " " not in self.heading)
         has_article = self.heading.split()[0] in ("a", "an", "the", "each", "every")
         return (
             self.heading if starts_a_clause or is_a_name or has_article else f"the {self.heading}"
@@ -125,11 +126,15 @@ class Wording:
 
     def _with_rating(self, value: Any) -> str:
         ratings = self.listed(value)
+        if self.trait.endswith("dice"):
+            return f"({Wording(phrase=counted(self.trait)).describe(value)})"
         return f"({self.trait} {ratings})" if self.trait else f"rated {ratings}"
 
 
 def counted(noun: str) -> str:
-    """A `Wording.phrase` for so many of something: "1 push", "2 pushes"."""
+    """A `Wording.phrase` for so many of something: "1 push", "2 pushes", "1 red die"."""
+    if noun.endswith("dice"):
+        return f"{{}} {noun.removesuffix('dice')}(die/dice)"
     stem = noun.removesuffix("y") if plural_of(noun).endswith("ies") else noun
     one, several = noun.removeprefix(stem), plural_of(noun).removeprefix(stem)
     return f"{{}} {stem}({one}/{several})" if one else f"{{}} {stem}({several})"

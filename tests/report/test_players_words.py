@@ -91,12 +91,12 @@ def test_outcomes_and_marks_have_columns_and_bands_of_their_own():
     shells = named(report_on("tidewrack"), "shells")
     table = so.table(shells.result)
     assert table.header == [
-        *("shells", "hidden", "glimpsed", "cornered"),
+        *("shells", "hidden", "cornered", "glimpsed"),
         *("success", "clean away", "marked cracked shell"),
     ]
     # d8 against d8+2: of 64 throws 15 win and 1 of those by 5; 21 lose by 2 or less.
     assert [cell.text for cell in table.rows[0]] == [
-        *("0", "23.44%", "32.81%", "43.75%", "21.88%", "1.56%", "0%")
+        *("0", "23.44%", "43.75%", "32.81%", "21.88%", "1.56%", "0%")
     ]
     assert table.rows[2][-1].text == "43.75%"  # 1 - (3/4)**2
     outcomes = named(report_on("tidewrack"), "tidewrack-outcomes")
@@ -180,6 +180,7 @@ def test_prose_takes_the_place_of_our_sentences_and_formulas_are_folded():
     ("test", "words"),
     [
         ("natural = 3 or 5", "the natural roll is 3 or 5"),
+        ("margin <= -3", "the total misses the target by 3 or more"),
         ("natural = 3-5", "the natural roll is 3 to 5"),
         ("ones > dice/2", "the number of “ones” is more than half the number of dice"),
         ("not ones and light = dark", "the dice show no “ones” and “light” is dark"),

@@ -23,6 +23,8 @@ def as_written(key: str, stated: Any) -> str:
     elif key == "counts":
         counts = {name: each | {"face": _faces(each["face"])} for name, each in stated.items()}
         stated = {name: _short(each, "face") for name, each in counts.items()}
+    elif key == "dice":
+        stated = {name: list(map(_face, faces)) for name, faces in stated.items()}
     elif key == "outcomes":
         stated = {x: next(iter(y)) if [*y.values()] == ["true"] else y for x, y in stated.items()}
     elif key in ("exceptional", "dramatic"):
@@ -38,6 +40,13 @@ def _without(table: dict[str, Any], *keys: str) -> dict[str, Any]:
 def _short(table: dict[str, Any], main_key: str) -> Any:
     """A table that has only its main key is written as that key's value."""
     return table[main_key] if list(table) == [main_key] else table
+
+
+def _face(face: int | dict[str, int]) -> int | str:
+    """A face of a die of the game's own: "2 step, noise"."""
+    if isinstance(face, int):
+        return face
+    return ", ".join(name if count == 1 else f"{count} {name}" for name, count in face.items())
 
 
 def _faces(test: str) -> int | str:

@@ -58,6 +58,7 @@ class Phrases:
     def __init__(self, game: Keys, nouns: Mapping[str, str]) -> None:
         self._game = game
         best = "the best guard's total" if game.observer else "the target"
+        self._beaten = "the target" if game.under else best
         margin = "the margin under the target" if game.under else f"the lead over {best}"
         total = quoted(game.labels["total"]) if "total" in game.labels else "the total"
         ours = {"total": total, "target": "the target", "best": best, "margin": margin}
@@ -134,6 +135,10 @@ class Phrases:
         match left, sign, right:
             case ast.Name(name), ast.Eq() | ast.Gt(), ast.Constant(0) if name in self._counted:
                 return self._switch(name, holds=isinstance(sign, ast.Gt))
+            case ast.Name("margin"), ast.GtE(), ast.Constant(int(lead)) if lead > 0:
+                return f"{self.nouns['total']} beats {self._beaten} by {lead} or more"
+            case ast.Name("margin"), ast.LtE(), ast.UnaryOp(ast.USub(), ast.Constant(int(gap))):
+                return f"{self.nouns['total']} misses {self._beaten} by {gap} or more"
             case _, ast.Eq(), ast.Name(name) if name.startswith("die("):
                 return f"{self._number(left)} matches {self._number(right)}"
         is_equality = isinstance(sign, ast.Eq | ast.NotEq)

@@ -8,10 +8,11 @@ from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.checks.parameters import REQUIRED, Parameter
 from stealth_odds.checks.roles import USUAL_NAMES
 from stealth_odds.checks.rules_and_rulings import rule, ruling
-from stealth_odds.checks.wording import Wording
+from stealth_odds.checks.wording import Wording, counted
 from stealth_odds.dice.contest import Ties
 from stealth_odds.dice.notation.parts import Arithmetic, NamedValue, walk
 from stealth_odds.errors import InputError, at
+from stealth_odds.words import spaced
 
 USUAL_DICE = (4, 6, 8, 10, 12)  # a d20 is a step only in a game that names it
 
@@ -59,6 +60,8 @@ def _worded(name: str, parameter: Parameter, sides: list[Side]) -> Parameter:
         words = Wording(heading, trait=trait, is_a_die=_is_a_size(side, side.rating_name, "rating"))
     else:
         phrase = f"{label} {{+}}" if label and name in USUAL_NAMES else ""
+        if parameter.counts_dice and (label or spaced(name)).endswith("dice"):
+            phrase = counted(label or spaced(name))
         words = Wording(label, phrase, is_a_die=any(_is_a_size(side, name) for side in sides))
     return replace(parameter, own_wording=words)
 

@@ -120,7 +120,7 @@ def _outcomes_by_rating(system: System, tier: str) -> Subsection:
         f"{system.name}-outcomes",
         OUTCOMES_TITLE,
         result,
-        finding=f"{hidden} {how_it_ends(result, row)}",
+        finding=f"{hidden} {how_it_ends(result, row)}".strip(),
         chart=partial(charts.degrees, title=OUTCOMES_TITLE),
     )
 
@@ -347,6 +347,7 @@ def _joined(results: dict[Challenge, AnalysisResult], frame: pd.DataFrame) -> An
     """Rows from several checks' results as one, with the plain words and the caveats of all."""
     first = next(iter(results.values()))
     columns = {"check": translated_column("check", ((x.name, x.short_title()) for x in results))}
+    columns["check"] = replace(columns["check"], is_needless=len(results) == 1)
     for name in (name for name, column in first.columns.items() if column.wording):
         words = (wording(each, name).value_labels.items() for each in results.values())
         columns[name] = translated_column(first.heading(name), chain(*words))

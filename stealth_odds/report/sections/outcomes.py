@@ -58,12 +58,15 @@ def how_it_ends(result: AnalysisResult, row: Row) -> str:
         shown = {name: x for name, x in result.columns.items() if not x.is_needless}
         return [name for name in shown if (shown[name].part_of or name) in degrees][::-1]
 
-    sentences = [
-        f"Staying hidden is {with_chances(outcomes(_HIDDEN))}.",
-        f"Being noticed is {with_chances(outcomes(_NOTICED))}.",
-    ]
-    if marks := _marks(result):
-        sentences.append(f"Hidden or not, a roll can be marked {with_chances(marks)}.")
+    sentences = []
+    for opening, names in (
+        ("Staying hidden is", outcomes(_HIDDEN)),
+        ("Being noticed is", outcomes(_NOTICED)),
+        ("A roll can also be marked", _marks(result)),
+    ):
+        possible = [name for name in names if row[name]]
+        if len(possible) > 1 or any(result.columns[name].games_word for name in possible):
+            sentences.append(f"{opening} {with_chances(possible)}.")
     return " ".join(sentences)
 
 

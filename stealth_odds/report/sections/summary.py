@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 from stealth_odds.analysis.live_grid import comparison_grid
-from stealth_odds.analysis.profile import better_rating_column
 from stealth_odds.analysis.results.columns import Column, Unit, as_column
 from stealth_odds.analysis.results.result import Kind, make_result
 from stealth_odds.analysis.varying.lookup import number_with, sneak_rating
@@ -32,7 +31,8 @@ from stealth_odds.studies.presentation import SectionKind
 from stealth_odds.words import listing, percent, percentage_points, spaced, with_article
 
 _PANELS_AT_THE_OPENING = 5  # one for each tier of guard
-_COLUMNS = {
+_COLUMNS = {  # the note under the table gives the unit, so that the headings fit on a phone
+    "second_guard_points": Column(Unit.POINTS, "a second guard"),
     "hidden": Column(Unit.CHANCE, "hidden in an even match"),
     "favourite": Column(Unit.CHANCE, "hidden one tier up"),
 }
@@ -71,6 +71,7 @@ def summary_section(systems: Sequence[System], shared_tier: str | None) -> Secti
     }
     cells = names | {name: as_column(values) for name, values in figures.items()}
     degrees = names | odds_columns({each.system: each.odds for each in matches}, CHANCES)
+    better = "+1 to the rating" if all(map(steps_by_one, systems)) else "the next better rating"
     own_words = own_words_for_degrees(systems)
     summary = Subsection(
         "summary",
@@ -79,7 +80,7 @@ def summary_section(systems: Sequence[System], shared_tier: str | None) -> Secti
             Kind.OTHER,
             cells,
             keys=names,
-            columns=_COLUMNS | better_rating_column(systems),
+            columns=_COLUMNS | {"plus_one_points": Column(Unit.POINTS, better)},
             systems=systems,
         ),
         _kindest(matches),
@@ -203,7 +204,9 @@ def _about(matches: Sequence[_EvenMatch]) -> str:
         for each in matches
         if each.tier != usual
     ]
-    return " ".join([*sentences, "From 40% to 45% is 5 percentage points."])
+    return " ".join(
+        [*sentences, "The last two columns are in percentage points: from 40% to 45% is +5."]
+    )
 
 
 def live_comparison() -> Subsection:
