@@ -126,7 +126,7 @@ class Wording:
 
     def _with_rating(self, value: Any) -> str:
         ratings = self.listed(value)
-        if self.trait.endswith("dice"):
+        if self.trait.endswith("dice") and isinstance(value, int):
             return f"({Wording(phrase=counted(self.trait)).describe(value)})"
         return f"({self.trait} {ratings})" if self.trait else f"rated {ratings}"
 
