@@ -4,16 +4,18 @@ import hashlib
 import io
 import re
 import warnings
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import matplotlib.style
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from stealth_odds.display.drawing.layout import NARROW, WIDE, ChartFigure, RowArea
-from stealth_odds.display.drawing.svg import svg_text
+from stealth_odds.display.drawing.svg import SvgAxes, svg_text
 from stealth_odds.display.plot import Chart, plot
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
@@ -50,6 +52,12 @@ def figure(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: A
         >>> figure.axes[0].get_title()
         'Five games'
     """
+    return _figure(data, chart, Axes, narrow=narrow, **options)
+
+
+def _figure(
+    data: Any, chart: Chart, axes_class: type[Axes], *, narrow: bool = False, **options: Any
+) -> ChartFigure:
     if not callable(chart):
         raise InputError(
             f"chart must be a function, such as so.charts.degrees, not {brief(chart)}."
@@ -57,7 +65,7 @@ def figure(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: A
     drawn = ChartFigure(figsize=(NARROW if narrow else WIDE, WIDE))
     drawn.set_layout_engine("none")
     FigureCanvasAgg(drawn)
-    chart(data, ax=drawn.add_subplot(), **options)
+    chart(data, ax=drawn.add_subplot(axes_class=axes_class), **options)
     return drawn
 
 
@@ -86,7 +94,9 @@ def svg_with_rows(data: Any, chart: Chart, **options: Any) -> tuple[str, RowArea
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         # Its text stays text, for the reader's own fonts to draw.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        drawn = figure(data, chart, **options)
+        # A user's own chart may use any of matplotlib.
+        is_ours = callable(chart) and _module_of(chart).startswith("stealth_odds.")
+        drawn = _figure(data, chart, SvgAxes if is_ours else Axes, **options)
         text = svg_text(drawn)
     text = re.sub(r'<g id="[^"]*"', "<g", text[text.index("<svg") :])
     text = re.sub(r"<[^>]*>\s*", lambda tag: _compact(tag[0]), text)
@@ -94,7 +104,7 @@ def svg_with_rows(data: Any, chart: Chart, **options: Any) -> tuple[str, RowArea
     digest = hashlib.sha256(text.encode()).hexdigest()[:10]
     for number, name in enumerate(re.findall(r'<[^>]* id="(\w+)"', text)):
         text = text.replace(name, f"c{digest}-{number}")
-    return text, cast(ChartFigure, drawn).row_area
+    return text, drawn.row_area
 
 
 @suggests_keywords
@@ -155,6 +165,10 @@ def _render(kind: str, data: Any, chart: Chart, **options: Any) -> bytes:
     with matplotlib.style.context(["default", _SETTINGS]):
         figure(data, chart, **options).savefig(buffer, format=kind, metadata=_NO_METADATA[kind])
     return buffer.getvalue()
+
+
+def _module_of(chart: Chart) -> str:
+    return str((chart.func if isinstance(chart, partial) else chart).__module__)
 
 
 def _compact(tag: str) -> str:

@@ -1,5 +1,6 @@
 """One colour for each degree and each system, told apart under every common colour blindness."""
 
+import colorsys
 import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from stealth_odds.systems import all_systems
 
 # Text, secondary text, grid lines and the background.
 INK, MUTED, GRID, PAPER = "#000000", "#595959", "#e3e3e3", "#ffffff"
+# Text on a light or a dark fill. Unlike INK and PAPER, these are the same in the dark theme.
+ON_LIGHT, ON_DARK = "#101010", "#fefefe"
 GAIN, LOSS = "#2166ac", "#b3480b"
 DEGREE_COLOURS = {
     "exceptional": GAIN,
@@ -95,3 +98,27 @@ def scale_of(chance: str) -> tuple[str, ...]:
         return CHANCE_SCALE[2::-1]
     is_a_share = chance in (*DEGREE_COLOURS, "reached", "escapes", "chance")
     return CHANCE_SCALE[2:] if is_a_share else CHANCE_SCALE
+
+
+# The page's own, in the dark theme. The game that is drawn in black takes the colour of its text.
+_IN_THE_DARK = {INK: "#e8e8e8", MUTED: "#b0b0b0", GRID: "#3c3c3c", PAPER: "#171717"}
+_IN_THE_DARK |= {"#222222": "#e8e8e8", ON_LIGHT: ON_LIGHT}
+_LEAST_LUMINANCE, _LEAST_FOR_TEXT = 0.11, 0.25  # on that paper, contrasts of 2.7 and 5 to 1
+
+
+def in_the_dark(colour: str, *, is_text: bool = False) -> str:
+    """A colour in the dark theme: the same, unless it must be lighter to be seen."""
+    if colour in _IN_THE_DARK:
+        return _IN_THE_DARK[colour]
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(x / 255 for x in bytes.fromhex(colour[1:])))
+    while _luminance(colour) < (_LEAST_FOR_TEXT if is_text else _LEAST_LUMINANCE):
+        lightness += 0.02
+        channels = colorsys.hls_to_rgb(hue, lightness, saturation)
+        colour = "#" + bytes(round(255 * each) for each in channels).hex()
+    return colour
+
+
+def _luminance(colour: str) -> float:
+    """Relative luminance, with the usual gamma of 2.2 for sRGB's curve."""
+    channels = np.array(list(bytes.fromhex(colour[1:]))) / 255
+    return float(channels**2.2 @ (0.2126, 0.7152, 0.0722))

@@ -9,16 +9,24 @@ from stealth_odds.errors import InputError
 from stealth_odds.files.access import write_files
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.report.choices import as_the_author_chose
-from stealth_odds.report.formats import pages, workbook
+from stealth_odds.report.formats import pages
 from stealth_odds.report.outline import outline
 from stealth_odds.report.sections.summary import live_comparison
+from stealth_odds.report.structure import Report
 from stealth_odds.studies.study import Study, parse_study
 from stealth_odds.words import MOST_DIGITS, brief, choose
+
+
+def _workbook(report: Report) -> dict[str, bytes]:
+    from stealth_odds.report.formats.workbook import xlsx  # openpyxl is slow to import
+
+    return xlsx(report)
+
 
 _FORMATS = {
     "html": pages.html,
     "markdown": pages.markdown,
-    "xlsx": workbook.xlsx,
+    "xlsx": _workbook,
     "sheet": pages.sheet,
 }
 

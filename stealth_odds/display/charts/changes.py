@@ -20,7 +20,7 @@ from stealth_odds.display.charts.inputs import (
 from stealth_odds.display.charts.titles import chance_title, subtitle
 from stealth_odds.display.drawing.canvas import MOST_ROWS, Canvas
 from stealth_odds.display.drawing.lettering import SMALL, widest
-from stealth_odds.display.palette import GAIN, GRID, INK, LOSS
+from stealth_odds.display.palette import GAIN, INK, LOSS
 from stealth_odds.display.tables.axes import axes_of, axis_of
 from stealth_odds.display.tables.labels import costs, label
 from stealth_odds.float_noise import SURE_DIGITS
@@ -177,7 +177,7 @@ def tornado(
     unit = "" if chance in (*MEANS, WORTH) else ", in percentage points"
     meaning = f"Change in the {chance_title(chance).lower()}{unit}"
     canvas.x_scale(low - reach * sides[0], high + reach * sides[1], meaning, "{:+g}")
-    canvas.ax.grid(True, axis="x", color=GRID)
+    canvas.pen.grid("x")
     canvas.ax.axvline(0, color=INK, linewidth=0.8, clip_on=False)
     for among, colour in ((moves > 0, GAIN), (moves < 0, LOSS)):
         canvas.bars(places[among], 0 * moves[among], moves[among], colour)

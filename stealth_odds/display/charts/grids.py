@@ -17,7 +17,7 @@ from stealth_odds.display.charts.inputs import (
     which_chance,
     with_loot,
 )
-from stealth_odds.display.charts.target_marks import outline_misses
+from stealth_odds.display.charts.target_marks import OUTLINE_ROOM, outline_misses
 from stealth_odds.display.charts.titles import (
     chance_title,
     degree_notes,
@@ -27,9 +27,10 @@ from stealth_odds.display.charts.titles import (
 )
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SIZE, SMALL, widest
-from stealth_odds.display.palette import GRID, INK, MUTED, PAPER, blend, scale_of, system_styles
+from stealth_odds.display.palette import MUTED, ON_LIGHT, PAPER, blend, scale_of, system_styles
 from stealth_odds.display.tables.axes import axes_of, axis_of
 from stealth_odds.display.tables.cells import chance_text
+from stealth_odds.display.tables.labels import missed_rows
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import percent
@@ -100,7 +101,8 @@ def heatmap(
     if len(values) <= _MOST_FIGURES and canvas.room / count > 1.3 * SMALL:
         marked = zip(values, result.sampled_rows(chance), strict=True)
         texts = [chance_text(value, 0, sampled) for value, sampled in marked]
-    room = canvas.span / len(across.values) - 3
+    cell = canvas.span / len(across.values), canvas.room / count
+    room = cell[0] - (2 * OUTLINE_ROOM if missed_rows(result, chance).any() else 3)
     has_room_for_loot = bool(texts) and widest(with_loot(result, chance, texts), SMALL) <= room
     if has_room_for_loot:
         texts = with_loot(result, chance, texts)
@@ -108,12 +110,12 @@ def heatmap(
         texts, note = [text.replace("%", "") for text in texts], "Figures are percentages"
     if texts and widest(texts, SMALL) <= room:
         for column, row, text in zip(across.places, down.places, texts, strict=True):
-            canvas.write(column, row, text, color=INK)
+            canvas.write(column, row, text, color=ON_LIGHT)
         legend: list[Any] = []
     else:
         keys = np.linspace(0, 1, 5)
         legend, note = [(Patch(color=blend(scale, key)), f"{key:.0%}") for key in keys], ""
-    legend += outline_misses(canvas, result, chance, across.places, down.places)
+    legend += outline_misses(canvas, result, chance, across.places, down.places, cell)
     title = title or f"{chance_title(chance)}, by {down.heading} and {across.heading}"
     loot = loot_note(result, chance, is_written=has_room_for_loot)
     notes = note, loot, unlabelled_cost(result, axes), degree_notes(result, chance)
@@ -144,7 +146,7 @@ def profile(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     canvas.rows(systems.labels, 30)
     canvas.beside([percent(each, 1) for each in frame["even_match"]], "even")
     canvas.x_scale(-0.02, 1.02, chance_title("hidden"), "%")
-    canvas.ax.grid(True, axis="x", color=GRID)
+    canvas.pen.grid("x")
     rows = np.column_stack([numbers(result, name) for name in _MATCHES])
     for row, (name, chances) in enumerate(zip(systems.values, rows, strict=True)):
         colour = styles[str(name)].color

@@ -16,7 +16,7 @@ from stealth_odds.display.charts.inputs import drawable, numbers, require_distin
 from stealth_odds.display.charts.titles import subtitle
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.layout import Legend
-from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, GRID, LOSS
+from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, LOSS
 from stealth_odds.display.tables.axes import axes_of, axis_of
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import listing, percent, points
@@ -169,7 +169,7 @@ def chance_rows(
     canvas.thickness = min(canvas.thickness, 18 * len(labels) / canvas.height)
     canvas.beside(figures, heading)
     canvas.x_scale(0, 1, "", "%")
-    canvas.ax.grid(True, axis="x", color=GRID)
+    canvas.pen.grid("x")
     return canvas
 
 

@@ -20,7 +20,7 @@ from stealth_odds.display.charts.inputs import (
     which_chance,
 )
 from stealth_odds.display.charts.line_drawing import line_axis, line_styles
-from stealth_odds.display.charts.target_marks import BAND, ring_misses
+from stealth_odds.display.charts.target_marks import BAND, RING_ROOM, ring_misses
 from stealth_odds.display.charts.titles import (
     chance_title,
     degree_notes,
@@ -106,7 +106,8 @@ def small_multiples(
 
     canvas = Canvas(ax)
     names = [[_named(axis, at) for axis, at in zip(by_panel, each, strict=True)] for each in panels]
-    grid = _Grid(canvas, names, len(by_panel[-1].values), along, top)
+    gap = RING_ROOM if missed_rows(result, chance).any() else GAP
+    grid = _Grid(canvas, names, len(by_panel[-1].values), along, top, gap)
     xs, ys = grid.points(panel_of_row.ravel(), values / top)
     legend = _draw_lines(canvas, xs, ys, panel_of_row.ravel(), by_line, len(along.values))
     if chance in result.wanted:
@@ -151,9 +152,15 @@ class _Grid:
     """Draws the panels' names, scales and grid lines on one Axes, whose units are points."""
 
     def __init__(
-        self, canvas: Canvas, names: Sequence[Sequence[str]], run: int, along: Axis, top: float
+        self,
+        canvas: Canvas,
+        names: Sequence[Sequence[str]],
+        run: int,
+        along: Axis,
+        top: float,
+        gap: float,
     ) -> None:
-        """`run` is how many panels in a row differ only in their last name."""
+        """`run` panels in a row differ only in their last name. Labels keep `gap` away."""
         levels = {share: f"{100 * top * share:g}%" for share in (0, 0.5, 1)}
         canvas.left, canvas.right = widest(levels.values(), SMALL) + GAP, 0
         most = max(1, int((canvas.span + _GUTTER) / (_NARROWEST + _GUTTER)))
@@ -163,8 +170,8 @@ class _Grid:
         titles = ["\n".join(wrap(name, self._wide, SMALL) for name in each) for each in names]
         ticks, on_end = self._ticks()
         texts = list(ticks.values())
-        above = max(height(title, SMALL) for title in titles) + GAP
-        below = (widest(texts, SMALL) if on_end else height("0", SMALL)) + 3 * GAP
+        above = max(height(title, SMALL) for title in titles) + gap
+        below = (widest(texts, SMALL) if on_end else height("0", SMALL)) + gap + 2 * GAP
         pitch = above + _TALL + below
         canvas.row_count = math.ceil(len(names) / columns)
         canvas.height = canvas.row_count * pitch
@@ -174,7 +181,7 @@ class _Grid:
 
         rules = []
         for title, left, bottom in zip(titles, self._lefts, self._bottoms, strict=True):
-            canvas.write(left, bottom + _TALL, title, up=GAP, ha="left", va="bottom", color=INK)
+            canvas.write(left, bottom + _TALL, title, up=gap, ha="left", va="bottom", color=INK)
             for share, text in levels.items():
                 level = bottom + share * _TALL
                 rules.append([(left, level), (left + self._wide, level)])
@@ -182,7 +189,7 @@ class _Grid:
                     canvas.write(0, level, text, right=-GAP, ha="right", color=MUTED)
             for x, text in ticks.items():
                 style: dict[str, Any] = {"va": "top", "color": MUTED, "rotation": 90 * on_end}
-                canvas.write(left + x, bottom, text, up=-GAP, **style)
+                canvas.write(left + x, bottom, text, up=-gap, **style)
         canvas.ax.add_collection(LineCollection(rules, colors=GRID, linewidths=0.8, zorder=0))
         canvas.ax.set(xlim=(0, canvas.span), ylim=(0, canvas.height), xticks=[], yticks=[])
         name = wrap(along.ticks_heading, canvas.span, SMALL)

@@ -1,22 +1,27 @@
 """A design target on a chart: a band for its range, and a mark on whatever misses it."""
 
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.layout import Legend
-from stealth_odds.display.palette import INK, LOSS
+from stealth_odds.display.palette import INK, LOSS, ON_DARK, ON_LIGHT
 from stealth_odds.display.tables.labels import missed_rows, target_in_words
 
 BAND_COLOUR = "#2e8b5738"  # see-through, so that it suits light and dark paper
 BAND: dict[str, Any] = {"facecolor": BAND_COLOUR, "edgecolor": "none"}
 
+RING_ROOM = 8.0  # points from the middle of a ring to any label
+OUTLINE_ROOM = 2.0  # points from the edge of an outlined cell to its figure
+
 _RING: dict[str, Any] = {
     "marker": "o",
-    "markersize": 13,
+    "markersize": 12,
     "markerfacecolor": "none",
     "markeredgecolor": LOSS,
     "markeredgewidth": 1.5,
@@ -24,23 +29,35 @@ _RING: dict[str, Any] = {
 }
 
 
-def draw_band(
-    canvas: Canvas, result: AnalysisResult, column: str, *, upright: bool = False
-) -> Legend:
-    """Shades the target's range across a chart, or with `upright` outlines it over some bars."""
+def draw_band(canvas: Canvas, result: AnalysisResult, column: str) -> Legend:
+    """Shades the target's range across a chart."""
     if column not in result.wanted:
         return []
-    ax, (low, high) = canvas.ax, result.wanted[column]
-    style = dict(BAND)
-    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
-    if upright:
-        ax.axvspan(low, high, zorder=0, **style)
-        ax.vlines([low, high], *limits["ylim"], colors=INK, linestyles="--", linewidth=1, zorder=2)
-        style |= {"edgecolor": INK, "linestyle": "--"}
-    else:
-        ax.axhspan(low, high, zorder=0, **style)
-    ax.set(**limits)  # a wide target must not stretch the scale
-    return [(Patch(**style), f"target: {target_in_words(result, column)}")]
+    limits = {"xlim": canvas.ax.get_xlim(), "ylim": canvas.ax.get_ylim()}
+    canvas.ax.axhspan(*result.wanted[column], zorder=0, **BAND)
+    canvas.ax.set(**limits)  # a wide target must not stretch the scale
+    return [(Patch(**BAND), f"target: {target_in_words(result, column)}")]
+
+
+def mark_ends_on_bars(canvas: Canvas, result: AnalysisResult, column: str) -> Legend:
+    """Marks both ends of the target on each bar, and keeps out of any label between the bars."""
+    if column not in result.wanted:
+        return []
+    rows, half = np.arange(result.row_count), canvas.thickness / 2
+    for end in result.wanted[column]:
+        for style in {"colors": ON_DARK, "linewidth": 2.6}, {"colors": ON_LIGHT, "linewidth": 1.2}:
+            ends = np.full(len(rows), end)
+            canvas.ax.vlines(ends, rows - half, rows + half, clip_on=False, zorder=2, **style)
+    key = Line2D([], [], marker="|", markersize=11, markeredgewidth=1.4, linestyle="", color=INK)
+    return [(key, f"ends of the target: {target_in_words(result, column)}")]
+
+
+def clear_of_ends(
+    result: AnalysisResult, column: str, start: float, end: float
+) -> tuple[float, float]:
+    """The longest stretch of a bar that neither end of the target crosses."""
+    cuts = [each for each in result.wanted.get(column, ()) if start < each < end]
+    return max(pairwise([start, *cuts, end]), key=lambda pair: pair[1] - pair[0])
 
 
 def ring_misses(canvas: Canvas, xs: Any, ys: Any, missed: Any) -> Legend:
@@ -52,12 +69,20 @@ def ring_misses(canvas: Canvas, xs: Any, ys: Any, missed: Any) -> Legend:
 
 
 def outline_misses(
-    canvas: Canvas, result: AnalysisResult, column: str, across: Any, down: Any
+    canvas: Canvas,
+    result: AnalysisResult,
+    column: str,
+    across: Any,
+    down: Any,
+    cell: tuple[float, float],
 ) -> Legend:
-    """Outlines the cells of a heatmap that miss. `across` and `down` place each row."""
+    """Outlines the cells of a heatmap that miss, each at its place and `cell` points in size."""
     if not (missed := missed_rows(result, column)).any():
         return []
-    style: dict[str, Any] = {"facecolor": "none", "edgecolor": INK, "linewidth": 1.2}
+    style: dict[str, Any] = {"edgecolor": ON_LIGHT, "linewidth": 1.2}
+    wide, tall = (max(1 - 2 / side, 0.5) for side in cell)  # a point inside the cell's edge
     for x, y in zip(across[missed], down[missed], strict=True):
-        canvas.ax.add_artist(Rectangle((x - 0.45, y - 0.45), 0.9, 0.9, **style))
-    return [(Patch(**style), f"misses the target of {target_in_words(result, column)}")]
+        corner = x - wide / 2, y - tall / 2
+        canvas.ax.add_artist(Rectangle(corner, wide, tall, facecolor="none", **style))
+    key = Patch(facecolor=ON_DARK, **style)
+    return [(key, f"misses the target of {target_in_words(result, column)}")]

@@ -15,12 +15,11 @@ from stealth_odds.display.drawing.lettering import (
     SIZE,
     SMALL,
     height,
-    lettering,
     widest,
     width,
     wrap,
 )
-from stealth_odds.display.palette import GRID, MUTED
+from stealth_odds.display.palette import MUTED
 from stealth_odds.xml_text import xml_text
 
 MOST_ROWS = 100
@@ -48,8 +47,7 @@ class Canvas(Layout):
         backing = {"facecolor": self.ax.get_facecolor(), "edgecolor": "none", "pad": 0}
         edge = self.ax.get_yaxis_transform() + self._offset(0, 1)
         for row, label in enumerate(wrapped):
-            style = lettering(va="bottom", bbox=backing)
-            self.ax.text(0, row - self.thickness / 2, label, transform=edge, **style)
+            self.pen.text(0, row - self.thickness / 2, label, edge, va="bottom", bbox=backing)
         bottom = len(labels) - 1 + self.thickness / 2
         self.ax.set_ylim(bottom, bottom - len(labels))
 
@@ -69,10 +67,9 @@ class Canvas(Layout):
     def y_ticks(self, places: Any, labels: Sequence[str], title: str = "") -> None:
         """A y axis with a label at each of these places."""
         title = wrap(title, max(self.room, 60))
-        self.ax.set_yticks(places, [*map(xml_text, labels)], **lettering())
+        self.pen.ticks("y", places, [*map(xml_text, labels)])
         self.left = widest(labels) + GAP
-        self.ax.set_ylabel(title, **lettering(color=MUTED))
-        self.ax.yaxis.set_label_coords(0, 0.5, self._offset_transform(-self.left - GAP, 0))
+        self.pen.axis_title("y", title, self._offset_transform(-self.left - GAP, 0))
         if title:
             self.left += height(title) + GAP
 
@@ -82,7 +79,7 @@ class Canvas(Layout):
         self.y_ticks(ticks, [_tick_label(form, tick) for tick in ticks], title)
         slack = 0.025 * (ticks[-1] - ticks[0])
         self.ax.set_ylim(ticks[0] - slack, ticks[-1] + slack)
-        self.ax.grid(True, axis="y", color=GRID)
+        self.pen.grid("y")
 
     def x_scale(
         self, low: float, high: float, title: str, form: str = "{:g}", whole: bool = False
@@ -120,23 +117,16 @@ class Canvas(Layout):
     ) -> None:
         """Small text at a point of the data, moved by so many points."""
         style = {"ha": "center", "va": "center", "size": SMALL, **style}
-        self.ax.text(
-            x,
-            y,
-            xml_text(text),
-            transform=self._offset_transform(right, up, data=True),
-            **lettering(**style),
-        )
+        self.pen.text(x, y, xml_text(text), self._offset_transform(right, up, data=True), **style)
 
     def beside(self, texts: Sequence[str], heading: str) -> None:
         """A column of figures to the right of the rows."""
         self.right = max(width(each, SIZE, "bold") for each in [*texts, heading]) + 2 * GAP
         edge = self.ax.get_yaxis_transform() + self._offset(self.right, 0)
-        style = lettering(ha="right", va="center", fontweight="bold")
         for row, text in enumerate(texts):
-            self.ax.text(1, row, text, transform=edge, **style)
-        style = lettering(ha="right", va="bottom", color=MUTED)
-        self.ax.text(1, 1, heading, transform=self._offset_transform(self.right, 0), **style)
+            self.pen.text(1, row, text, edge, ha="right", va="center", fontweight="bold")
+        corner = self._offset_transform(self.right, 0)
+        self.pen.text(1, 1, heading, corner, ha="right", va="bottom", color=MUTED)
         self.top = height(heading)
 
     def bars(self, rows: Any, starts: Any, lengths: Any, colour: str, **style: Any) -> None:
@@ -151,13 +141,12 @@ class Canvas(Layout):
             self.ax.add_collection(shapes, autolim=False)
 
     def _x_ticks(
-        self, places: Any, labels: Sequence[str], title: str, depth: float, **style: Any
+        self, places: Any, labels: Sequence[str], title: str, depth: float, rotation: int = 0
     ) -> None:
         title = wrap(title, self.span + 2 * min(self.left, self.right))
-        self.ax.set_xticks(places, labels, **lettering(**style))
-        self.ax.set_xlabel(title, **lettering(color=MUTED))
+        self.pen.ticks("x", places, labels, rotation)
         self.bottom = depth + 2 * GAP
-        self.ax.xaxis.set_label_coords(0.5, 0, self._offset_transform(0, -self.bottom))
+        self.pen.axis_title("x", title, self._offset_transform(0, -self.bottom))
         self.bottom += height(title)
 
 

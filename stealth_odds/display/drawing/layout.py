@@ -5,25 +5,25 @@ a chart must know them sooner, to wrap its labels, choose its ticks and set the 
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.gridspec import GridSpec, SubplotSpec
 from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.transforms import Bbox, ScaledTranslation, Transform
 
-from stealth_odds.display.drawing.lettering import LARGE, SIZE, height, lettering, widest, wrap
+from stealth_odds.display.drawing.lettering import LARGE, SIZE, height, widest, wrap
+from stealth_odds.display.drawing.pen import BETWEEN_ROWS, Pen
+from stealth_odds.display.drawing.pen import GAP as GAP
+from stealth_odds.display.drawing.pen import Legend as Legend
+from stealth_odds.display.drawing.svg import SvgAxes, SvgPen
 from stealth_odds.display.palette import MUTED
 from stealth_odds.errors import InputError
 from stealth_odds.words import brief
 
 WIDE, NARROW = 7.5, 3.7  # inches; the narrow one fills a phone's screen at its natural size
-GAP = 5.0  # points between a label and its neighbour
-Legend = Sequence[tuple[Artist, str]]
 
 _POINTS_PER_INCH = 72
 _PADDING = 6.0  # points left blank around a chart
@@ -76,10 +76,7 @@ class Layout:
         self.height = min(230.0, 0.75 * self.width)
         self.row_count = 0
         self.left, self.right, self.top, self.bottom = 0.0, 14.0, GAP, 0.0
-        ax.spines[:].set_visible(False)
-        ax.tick_params(length=0, pad=GAP)
-        ax.set_axisbelow(True)
-        ax.grid(False)
+        self.pen = SvgPen(ax) if isinstance(ax, SvgAxes) else Pen(ax)
 
     @property
     def span(self) -> float:
@@ -107,11 +104,9 @@ class Layout:
         title = wrap(str(title), self.width, LARGE, "bold")
         self.top += GAP
         above = self._offset_transform(-self.left, self.top)
-        self.ax.text(0, 1, subtitle, transform=above, **lettering(va="bottom", color=MUTED))
+        self.pen.text(0, 1, subtitle, above, va="bottom", color=MUTED)
         self.top += height(subtitle) + 2
-        style = lettering(LARGE, ha="left", va="bottom", fontweight="bold")
-        self.ax.set_title(title, loc="center", x=0, y=1, **style)
-        self.ax.title.set_transform(self._offset_transform(-self.left, self.top))
+        self.pen.title(title, self._offset_transform(-self.left, self.top))
         self.top += height(title, LARGE)
         if legend:
             self._legend(legend)
@@ -128,27 +123,12 @@ class Layout:
             if even and sum(widest(part) + key for part in parts) <= self.width + SIZE:
                 break
         self.bottom += GAP + 2
-        # Labels are set afterwards, as matplotlib may drop one that starts with an underscore.
-        legend = self.ax.legend(
-            [handle for handle, _ in entries],
-            ["?"] * len(labels),
-            ncols=columns,
-            loc="upper left",
-            bbox_to_anchor=(0, 0),
-            bbox_transform=self._offset_transform(-self.left, -self.bottom),
-            frameon=False,
-            fontsize=SIZE,
-            borderpad=0,
-            borderaxespad=0,
-            handlelength=2.2,
-            handleheight=1.1,
-            handletextpad=0.5,
-            columnspacing=1.3,
-            labelspacing=0.4,
+        handles = iter(handle for handle, _ in entries)
+        by_column = [[(next(handles), label) for label in part] for part in parts]
+        self.pen.legend(by_column, self._offset_transform(-self.left, -self.bottom))
+        self.bottom += max(
+            sum(height(label) + BETWEEN_ROWS * SIZE for label in part) for part in parts
         )
-        for text, label in zip(legend.get_texts(), labels, strict=True):
-            text.set(text=label, **lettering())
-        self.bottom += max(sum(height(label) + 0.4 * SIZE for label in part) for part in parts)
 
     def _position_axes(self) -> None:
         figure, (across, down) = self.ax.figure, self._figure_size

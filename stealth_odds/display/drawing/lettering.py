@@ -14,13 +14,13 @@ SIZE, SMALL, LARGE = 9.0, 8.0, 11.5  # font sizes, in points
 LINE_SPACING = 1.3
 
 # matplotlib's own font is on every machine, and wider than those that a browser would use instead.
-_FAMILY = ["DejaVu Sans", "sans-serif"]
+FAMILY = ["DejaVu Sans", "sans-serif"]
 _HINTING_ALLOWANCE = 1.05  # snapping letters to pixels can widen them
 
 
 def lettering(size: float = SIZE, **style: Any) -> dict[str, Any]:
     """The properties of a text that is shown as typed, and not read as maths."""
-    return {"fontsize": size, "fontfamily": _FAMILY, "parse_math": False, "usetex": False} | style
+    return {"fontsize": size, "fontfamily": FAMILY, "parse_math": False, "usetex": False} | style
 
 
 def width(text: str, size: float = SIZE, weight: str = "normal") -> float:
@@ -55,7 +55,7 @@ def wrap(text: str, room: float, size: float = SIZE, weight: str = "normal") -> 
     return "\n".join(lines)
 
 
-def is_full_width(letter: str) -> bool:
+def _is_full_width(letter: str) -> bool:
     """Whether a letter is as wide as it is tall. The reader's own fonts draw those."""
     return unicodedata.east_asian_width(letter) in ("W", "F")
 
@@ -63,11 +63,11 @@ def is_full_width(letter: str) -> bool:
 @cache
 def _letter_width(letter: str, weight: str) -> float:
     """A letter's width at a font size of 1. It is measured between bars, so that spaces count."""
-    if is_full_width(letter):
+    if _is_full_width(letter):
         return 1.25 if unicodedata.category(letter) == "So" else _HINTING_ALLOWANCE  # So: emoji
 
     def measure(text: str) -> float:
-        font = FontProperties(family=_FAMILY, weight=weight, size=1)
+        font = FontProperties(family=FAMILY, weight=weight, size=1)
         return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
 
     return _HINTING_ALLOWANCE * (measure(f"|{letter}|") - measure("||"))

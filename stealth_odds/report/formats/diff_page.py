@@ -20,7 +20,7 @@ from stealth_odds.baselines.study_diff import StudyDiff
 from stealth_odds.display.charts.target_marks import BAND_COLOUR
 from stealth_odds.display.charts.titles import chance_title
 from stealth_odds.display.drawing.canvas import Canvas
-from stealth_odds.display.palette import GAIN, GRID, MUTED, PAPER
+from stealth_odds.display.palette import GAIN, MUTED, PAPER
 from stealth_odds.files.access import write_stamped
 from stealth_odds.report.formats.page_charts import PageChart, page_chart
 from stealth_odds.report.formats.templates import fill_template
@@ -139,7 +139,7 @@ def _moves(
     moved = [100 * (after - before) for before, after in zip(old, new, strict=True)]
     canvas.beside([points(each, 1) for each in moved], "change")
     canvas.x_scale(-0.03, 1.03, title, "%")
-    ax.grid(True, axis="x", color=GRID)
+    canvas.pen.grid("x")
     ax.hlines(rows, old, new, color=MUTED, linewidth=1.2, zorder=2)
     legend: list[tuple[Artist, str]] = []
     for values, style, name in (old, _OLD, "before"), (new, _NEW, "after"):
