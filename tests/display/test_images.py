@@ -78,5 +78,17 @@ def test_a_wrapped_japanese_label_starts_inside_the_picture(tmp_path):
     (tmp_path / "a.csv").write_text(f"name,observers\n{label},2\n門,3", encoding="utf-8")
     study = tmp_path / "a.toml"
     study.write_text('[[tables]]\nname = "t"\ncheck = "fate.hide"\nset.skill = 3\ncases = "a.csv"')
-    (start,) = re.findall(r"translate\((\S+) [^>]*>東", so.images.svg(so.load_study(study)["t"]))
-    assert float(start) >= 0
+    root = ElementTree.fromstring(so.images.svg(so.load_study(study)["t"]))
+    lines = [each for each in root.findall(".//{*}text") if each.text in label]
+    assert "".join(each.text for each in lines) == label
+    assert len(lines) > 1
+    for line in lines:  # in any font, each of these letters is as wide as its size
+        assert line.get("text-anchor") == "end"
+        assert float(line.get("x")) >= len(line.text) * float(line.get("font-size"))
+
+
+def test_a_users_own_chart_may_use_any_of_matplotlib():
+    def mine(data, ax):
+        so.plot(data, ax).set_xlabel("my own words")
+
+    assert ">my own words<" in so.images.svg(example("one system"), mine)

@@ -160,7 +160,7 @@ class _Grid:
         top: float,
         gap: float,
     ) -> None:
-        """`run` panels in a row differ only in their last name. Labels keep `gap` away."""
+        """`run` is how many panels in a row differ only in their last name. `gap` is to a label."""
         levels = {share: f"{100 * top * share:g}%" for share in (0, 0.5, 1)}
         canvas.left, canvas.right = widest(levels.values(), SMALL) + GAP, 0
         most = max(1, int((canvas.span + _GUTTER) / (_NARROWEST + _GUTTER)))
