@@ -18,7 +18,7 @@ from stealth_odds.display.charts.line_drawing import draw_lines
 from stealth_odds.display.charts.titles import sentences
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SMALL, widest
-from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, INK, LOSS
+from stealth_odds.display.palette import GAIN, INK, LOSS
 from stealth_odds.display.tables.axes import axis_of
 from stealth_odds.display.tables.labels import sampling_note
 from stealth_odds.keywords import suggests_keywords
@@ -143,7 +143,7 @@ def agreement(data: Any, *, ax: Axes | None = None, title: str | None = None) ->
     reach = 4 if np.abs(distance).max() <= 4 else _FARTHEST
     canvas.y_scale(-reach, reach, "Gap, in standard errors", "{:+g}")
     canvas.x_scale(-0.02, 1.02, "Exact chance", "%")
-    pale = DEGREE_COLOURS["success"], 0.35  # see-through, to suit light and dark paper
+    pale = GAIN, 0.16  # see-through, to suit light and dark paper
     canvas.ax.axhspan(-_USUAL, _USUAL, facecolor=pale, zorder=0)
     canvas.ax.axhline(0, color=INK, linewidth=0.8)
     legend: list[Any] = []

@@ -13,7 +13,7 @@ from stealth_odds.display.drawing.layout import Legend
 from stealth_odds.display.palette import INK, LOSS, ON_DARK, ON_LIGHT
 from stealth_odds.display.tables.labels import missed_rows, target_in_words
 
-BAND_COLOUR = "#2e8b5738"  # see-through, so that it suits light and dark paper
+BAND_COLOUR = "#34a8624a"  # see-through, so that it suits light and dark paper
 BAND: dict[str, Any] = {"facecolor": BAND_COLOUR, "edgecolor": "none"}
 
 RING_ROOM = 8.0  # points from the middle of a ring to any label
@@ -49,7 +49,7 @@ def mark_ends_on_bars(canvas: Canvas, result: AnalysisResult, column: str) -> Le
             ends = np.full(len(rows), end)
             canvas.ax.vlines(ends, rows - half, rows + half, clip_on=False, zorder=2, **style)
     key = Line2D([], [], marker="|", markersize=11, markeredgewidth=1.4, linestyle="", color=INK)
-    return [(key, f"ends of the target: {target_in_words(result, column)}")]
+    return [(key, f"target: {target_in_words(result, column)}")]
 
 
 def clear_of_ends(
@@ -84,5 +84,5 @@ def outline_misses(
     for x, y in zip(across[missed], down[missed], strict=True):
         corner = x - wide / 2, y - tall / 2
         canvas.ax.add_artist(Rectangle(corner, wide, tall, facecolor="none", **style))
-    key = Patch(facecolor=ON_DARK, **style)
+    key = Patch(facecolor="none", **style | {"edgecolor": INK})
     return [(key, f"misses the target of {target_in_words(result, column)}")]
