@@ -1,6 +1,6 @@
 """The rules that differ between two drafts: one for each edit, however many places it reaches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stealth_odds.baselines.baseline import as_stored
@@ -50,7 +50,7 @@ class ChangedRule:
     @property
     def where(self) -> str:
         """The titles of its systems or tables, and any stages."""
-        return listing(self.places.values()) + self._at_its_stages
+        return listing(self.places.values()) + self.at_its_stages
 
     @property
     def is_a_new_name(self) -> bool:
@@ -58,13 +58,14 @@ class ChangedRule:
         return not self.change.standing
 
     @property
-    def _at_its_stages(self) -> str:
+    def at_its_stages(self) -> str:
+        """Words to follow it, if it is at only some stages."""
         return f" at {listing(map(named, self.stages))}" if self.stages else ""
 
     def __str__(self) -> str:
         old, new = self.values
         was = f" (was {old})" if len(old + new) <= _MOST_LETTERS else ""
-        return f"{self.label}{self._at_its_stages}: {new}{was}"
+        return f"{self.label}{self.at_its_stages}: {new}{was}"
 
 
 def changed_rules(
@@ -96,7 +97,7 @@ def changed_rules(
                 of_its_game.tables.add(name)
             else:
                 own.append(change)
-        for found in _across_stages(table, _without_consequences(own, old.tables.get(name), table)):
+        for found in across_stages(table, _without_consequences(own, old.tables.get(name), table)):
             rule = rules.setdefault((found.change, found.stages), found)
             rule.tables.add(name)
             if table.heist not in rule.places:
@@ -165,7 +166,7 @@ def _with_values(member: str, stage: str, changes: list[SettingChange]) -> str:
     return f"{member} ({listing(own)})" if own else member
 
 
-def _across_stages(table: StudyTable, changes: Iterator[SettingChange]) -> Iterator[ChangedRule]:
+def across_stages(table: StudyTable, changes: Iterable[SettingChange]) -> Iterator[ChangedRule]:
     """The same change at several stages is one rule."""
     stages, parameters = stages_in(table.in_force), _parameters_of(table)
     alike: dict[tuple[bool, SettingChange], list[SettingChange]] = {}

@@ -1,16 +1,17 @@
 """What `verify` found, written for a terminal or for a pull request."""
 
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from stealth_odds.baselines.baseline import FORMAT
 from stealth_odds.baselines.blocks import Block, Findings, first_rows
-from stealth_odds.baselines.changed_rules import with_its_check
+from stealth_odds.baselines.changed_rules import across_stages, with_its_check
 from stealth_odds.baselines.drift import MISSING, Drift
 from stealth_odds.baselines.moves import count_rows, moves_of, moves_table, rounded
 from stealth_odds.baselines.row_names import row_name
+from stealth_odds.baselines.setting_changes import SettingChange
 from stealth_odds.baselines.study_goals import why_untunable
 from stealth_odds.studies.csv_format import cell_text
 from stealth_odds.studies.study import Study
@@ -78,12 +79,11 @@ class VerifyResult(Findings):
             return Block(f"{name}: baseline written", [])
         table = self.study.tables[name].as_recorded
         moves, renames = moves_of(table, drift), drift.renames.changes
-        # A change to a game's keys is at each stage that uses the game, and is named after none.
-        causes = dict.fromkeys(
-            with_its_check(table, cause)[1] if cause.standing == "system" else cause
-            for cause in drift.causes
-            if cause not in renames
-        )
+        causes = [
+            # A change at one stage has that stage in its name.
+            f"{rule.change}{rule.at_its_stages if len(rule.stages) > 1 else ''}"
+            for rule in across_stages(table, _causes(table, drift))
+        ]
         sentences = [f"The {rename}." for rename in renames]
         if drift.failed:
             state = f"{plural(count_rows(moves), 'row')} changed" if moves else "changed"
@@ -111,6 +111,15 @@ class VerifyResult(Findings):
             ]
         if names:
             yield Block(f"{listing(names)}: {state}", sentences)
+
+
+def _causes(table: StudyTable, drift: Drift) -> Iterable[SettingChange]:
+    """A change to a game's keys is at each stage that uses the game, and is named after none."""
+    return dict.fromkeys(
+        with_its_check(table, cause)[1] if cause.standing == "system" else cause
+        for cause in drift.causes
+        if cause not in drift.renames.changes
+    )
 
 
 def _target_block(table: StudyTable, target: Target, top: int) -> Block:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.baselines.drafts import GAME, WAREHOUSE, compare, words
+from tests.baselines.drafts import GAME, WAREHOUSE, compare, verify_after, words
 from tests.cli.test_tune_command import HEIST, SYSTEM
 
 # With ties to the guard, each of its two stages is passed on 15 throws of 36, or 21 with 1 more.
@@ -103,3 +103,8 @@ def test_titles_stand_for_names():
     assert "The Mint at “vault”" in text
     assert "job" not in text
     assert "alleys" not in text
+
+
+def test_verify_gives_one_cause_for_one_edit():
+    lines = verify_after(JOB, edited(JOB, SHARED)).text().splitlines()
+    assert [x for x in lines if "Cause" in x] == ["  Cause: rule modifier changed from 0 to 1."]
