@@ -1,5 +1,6 @@
 """The rules that differ between two drafts: one for each edit, however many places it reaches."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -45,7 +46,7 @@ class ChangedRule:
             _IN_WORDS.get(text) or self.wording.value(text)
             for text in (self.change.old, self.change.new)
         )
-        return old, new
+        return _only_what_differs(old, new), _only_what_differs(new, old)
 
     @property
     def where(self) -> str:
@@ -126,6 +127,13 @@ def with_its_check(table: StudyTable, change: SettingChange) -> tuple[str, Setti
     is_a_rename = not change.standing
     check = None if own or is_a_rename else table.in_force.get(CHECK)
     return "" if check is None else check.value, change
+
+
+def _only_what_differs(text: str, other: str) -> str:
+    """A list of tables, such as twists, without those that the other list has too."""
+    ours, theirs = (re.split(r"(?<=}), (?={)", each) for each in (text, other))
+    own = [each for each in ours if each not in theirs]
+    return ", ".join(own) if own and len(ours) == len(theirs) else text
 
 
 def _identity(check: str, change: SettingChange) -> tuple[str, str, str | None]:

@@ -9,12 +9,12 @@ from stealth_odds.baselines.blocks import first_rows
 from stealth_odds.baselines.changed_rules import ChangedRule, changed_rules
 from stealth_odds.baselines.drift import CellChange
 from stealth_odds.baselines.mixed_drafts import Difference, MixedDrafts
-from stealth_odds.baselines.moves import figure_cells
+from stealth_odds.baselines.moves import RowMove, figure_cells
 from stealth_odds.baselines.setting_changes import changed_settings
 from stealth_odds.errors import InputError
 from stealth_odds.studies.study import Study
 from stealth_odds.text_table import Cell, Table
-from stealth_odds.words import spaced
+from stealth_odds.words import listing, spaced
 
 MOST_EDITS = 20  # each is a study to work out
 
@@ -30,7 +30,7 @@ class LoneEffect(NamedTuple):
     """What one edit alone does to one table."""
 
     edit: str  # in words
-    move: CellChange | None = None  # the largest, if anything moves
+    move: RowMove | None = None  # the largest, if anything moves
     meets_targets: bool | None = None  # None if the table has none
     is_possible: bool = True  # without other edits
 
@@ -42,12 +42,17 @@ def effects_table(effects: Sequence[LoneEffect]) -> Table | None:
     for edit, move, meets_targets, is_possible in effects:
         moved, what = Cell("", True), "none" if is_possible else "it needs another edit"
         if move:
-            old, new, moved = figure_cells(move)
-            what = f"{spaced(move.column)} {old.text} to {new.text}"
-            what += f" for {move.row}" if move.row else ""
+            loot = [each for each in move.others if each.column == "loot"]
+            moved, what = figure_cells(move.main)[-1], listing(map(_in_words, [move.main, *loot]))
+            what += f" for {move.main.row}" if move.main.row else ""
         verdict = {True: "met", False: "missed", None: ""}[meets_targets]
         rows.append([Cell(edit), moved, Cell(what), Cell(verdict)][: len(header)])
     return first_rows(header, rows, len(rows))
+
+
+def _in_words(change: CellChange) -> str:
+    old, new, _ = figure_cells(change)
+    return f"{spaced(change.column)} {old.text} to {new.text}"
 
 
 def lone_edits(old: Study, new: Study, rules: Sequence[ChangedRule]) -> Iterator[LoneEdit]:

@@ -98,14 +98,16 @@ class StudyDiff(Findings):
 
     @property
     def alone(self) -> "pd.DataFrame":
-        """Each edit's largest move in each table: `table`, `edit`, `row`, `column` and `points`."""
+        """Each edit's largest move: `table`, `edit`, `row`, `column`, `points` and `also`."""
         rows = [
-            (name, edit, *((move.row, move.column, move.points) if move else (None, None, 0.0)))
+            (name, edit, move.main.row, move.main.column, move.main.points, move.also)
+            if move
+            else (name, edit, None, None, 0.0, "")
             for name, effects in self.lone_effects.items()
             for edit, move, _, is_possible in effects
             if is_possible
         ]
-        return _frame(rows, ["table", "edit", "row", "column", "points"])
+        return _frame(rows, ["table", "edit", "row", "column", "points", "also"])
 
     def _counts_in_words(self) -> Iterator[str]:
         if self.changed_rules:
@@ -181,7 +183,7 @@ class StudyDiff(Findings):
             here = [x for x in edits if any(name in rule.tables for rule in x.rules)]
             if len(here) > 1:
                 found = [self._effect(name, "; ".join(map(str, x.rules)), x.study) for x in here]
-                found.sort(key=lambda each: -each.move.size if each.move else 0)
+                found.sort(key=lambda each: -each.move.main.size if each.move else 0)
                 effects[name] = [*found, self._effect(name, "all together", self.new)]
         return effects
 
@@ -193,7 +195,7 @@ class StudyDiff(Findings):
                 drift = _drift(old.as_recorded, table.as_recorded, self.new.systems)
                 moves = with_plain_rows(table.as_recorded, moves_of(table.as_recorded, drift))
                 met = [each.passed for each in read_targets(new.spec.expect, table.result)]
-                return LoneEffect(edit, moves[0].main if moves else None, all(met) if met else None)
+                return LoneEffect(edit, moves[0] if moves else None, all(met) if met else None)
         return LoneEffect(edit, is_possible=False)
 
     def blocks(self, top: int = ROWS_SHOWN) -> Iterator[Block]:

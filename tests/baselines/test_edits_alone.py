@@ -108,3 +108,12 @@ def test_titles_stand_for_names():
 def test_verify_gives_one_cause_for_one_edit():
     lines = verify_after(JOB, edited(JOB, SHARED)).text().splitlines()
     assert [x for x in lines if "Cause" in x] == ["  Cause: rule modifier changed from 0 to 1."]
+
+
+def test_loot_goes_beside_the_chance_and_only_the_changed_twist_is_shown():
+    twists = ", ".join(f'{{ name = "{x}", chance = 0, skip = true }}' for x in ("fog", "nap"))
+    old = JOB + f"on_pass.loot = 1296\ntwists = [{twists}]"
+    text = words(compare(old, edited(old, TIES, ('"nap", chance = 0', '"nap", chance = 1'))))
+    assert "hidden 17.36% to 34.03% and loot 225 to 441" in text
+    assert "hidden 17.36% to 41.67% and loot 225 to 540" in text
+    assert "fog" not in text

@@ -89,11 +89,12 @@ def _article(found: StudyDiff, name: str) -> _Article:
 def _charts_of_edits(table: StudyTable, effects: Sequence[LoneEffect]) -> list[PageChart]:
     """One chart with a row for each edit that moves anything, if they all move the same chance."""
     changes = [
-        move._replace(row=f"{edit}, for {move.row}" if move.row else edit, position=position)
-        for position, (edit, move, *_) in enumerate(effects)
+        move.main._replace(row=", for ".join(filter(None, [edit, move.main.row])), position=place)
+        for place, (edit, move, *_) in enumerate(effects)
         if move
     ]
-    if len({each.column for each in changes}) != 1 or not all(map(_can_be_drawn, changes)):
+    is_one_chance = len({x.column for x in changes}) == 1 and all(map(_can_be_drawn, changes))
+    if not is_one_chance or "loot" in table.result.wanted:
         return []
     return [page_chart(changes, partial(_moves, table, what="with each edit alone"))]
 
