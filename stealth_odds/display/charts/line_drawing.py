@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.display.charts.inputs import numbers, with_loot
-from stealth_odds.display.charts.target_marks import draw_band, ring_misses
+from stealth_odds.display.charts.target_marks import RING_ROOM, draw_band, ring_misses
 from stealth_odds.display.charts.titles import loot_note
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.layout import Legend
@@ -81,8 +81,9 @@ def chance_lines(
         labels = [lines.labels[at] + notes[at] for at in places]
         phrases = [lines.phrase(at) + notes[at] for at in places]
         lines = lines._replace(labels=labels, phrases=phrases)
-    legend = draw_lines(canvas, values, along, lines, texts, bands, **style)
-    is_written = any(each.get_text() in texts for each in canvas.ax.texts)
+    legend, is_written = draw_lines(canvas, values, along, lines, bands, **style), False
+    if len(lines.values) == 1:
+        legend, is_written = [], write_values(canvas, result, chance, along, texts)
     note = loot_note(result, chance, is_written=is_written)
     return canvas, [*legend, *mark_target(canvas, result, chance, along)], note
 
@@ -101,11 +102,10 @@ def draw_lines(
     values: Any,
     along: Axis,
     lines: Axis,
-    texts: Sequence[str] = (),
     bands: Any = None,
     **overrides: Any,
 ) -> Legend:
-    """Draws the x axis and the lines. A lone line has `texts` over its points, if they fit."""
+    """Draws the x axis and the lines."""
     if len(lines.values) > MOST_LINES:
         canvas.refuse(
             f"{len(lines.values):,} lines are too many to tell apart: the limit is {MOST_LINES}. "
@@ -133,10 +133,7 @@ def draw_lines(
         if first != name:
             entry += f" (same as {first})"
         legend.append((Line2D([], [], **looks), entry))
-    if len(lines.values) > 1 or not texts:
-        return legend
-    _write_values(canvas, xs, values, texts)
-    return []
+    return legend
 
 
 def line_styles(lines: Axis) -> list[Style]:
@@ -147,17 +144,22 @@ def line_styles(lines: Axis) -> list[Style]:
     return series_styles(len(lines.values)) if len(lines.values) > 1 else [PLAIN]
 
 
-def _write_values(canvas: Canvas, xs: Any, values: Any, texts: Sequence[str]) -> None:
-    """Writes each text over its point, if there is room for them all."""
+def write_values(
+    canvas: Canvas, result: AnalysisResult, column: str, along: Axis, texts: Sequence[str]
+) -> bool:
+    """Writes each text over its point of a lone line, and says if there was room for them all."""
+    xs, values = _x_axis(canvas, along), numbers(result, column)
     whole = np.ptp(canvas.ax.get_xlim())
     gap = np.diff(np.unique(xs)).min(initial=whole)
     if widest(texts, SMALL) + 4 >= gap / whole * canvas.span:
-        return
-    canvas.top += 12
+        return False
+    up = RING_ROOM + 1 if missed_rows(result, column).any() else 6
+    canvas.top += up + 6
     backing = {"facecolor": canvas.ax.get_facecolor(), "edgecolor": "none", "pad": 0.8}
     for x, value, text in zip(xs, values, texts, strict=True):
         if not np.isnan(value):
-            canvas.write(x, value, text, up=6, va="bottom", bbox=backing)
+            canvas.write(x, value, text, up=up, va="bottom", bbox=backing)
+    return True
 
 
 def _x_axis(canvas: Canvas, along: Axis) -> Any:

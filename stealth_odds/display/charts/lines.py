@@ -31,6 +31,7 @@ from stealth_odds.display.charts.line_drawing import (
     line_axis,
     mark_target,
     points_canvas,
+    write_values,
 )
 from stealth_odds.display.charts.titles import (
     chance_title,
@@ -142,7 +143,11 @@ def worth(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Axe
     require_distinct_rows(result, [along, *others], 2)
     canvas = points_canvas(ax, changes, f"Change in {'worth' if is_worth else 'percentage points'}")
     texts = [points(change, 1) for change in changes]
-    legend = draw_lines(canvas, changes, along, line_axis(result, others), texts)
+    lines = line_axis(result, others)
+    legend = draw_lines(canvas, changes, along, lines)
+    if len(lines.values) == 1:
+        legend = []
+        write_values(canvas, result, result.change_column, along, texts)
     legend = [*legend, *mark_target(canvas, result, result.change_column, along)]
     title = title or f"What the change adds to {chance_of(WORTH if is_worth else 'hidden')}"
     return canvas.finish(title, subtitle(result, fixed), legend)

@@ -9,11 +9,11 @@ from matplotlib.patches import Patch
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.display.charts.inputs import drawable, numbers, require_distinct_rows, with_loot
-from stealth_odds.display.charts.target_marks import draw_band
+from stealth_odds.display.charts.target_marks import clear_of_ends, mark_ends_on_bars
 from stealth_odds.display.charts.titles import subtitle, unlabelled_cost
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SMALL, width
-from stealth_odds.display.palette import DEGREE_COLOURS, INK, MUTED, PAPER, blend
+from stealth_odds.display.palette import DEGREE_COLOURS, INK, MUTED, ON_DARK, ON_LIGHT, PAPER, blend
 from stealth_odds.display.tables.axes import Axis, axes_of
 from stealth_odds.display.tables.cells import chance_text
 from stealth_odds.display.tables.labels import missed_rows
@@ -74,10 +74,11 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
             hatched |= bool(hatch and len(rows))
         for row in np.flatnonzero(chance).tolist():
             text = chance_text(chance[row], 0, sampled[row])
-            if width(text, SMALL) + 4 < chance[row] * canvas.span:
-                ink = PAPER if (result.columns[name].part_of or name) in _OUTER else INK
-                backing = {"facecolor": colour, "edgecolor": "none", "pad": 2}
-                canvas.write(start[row] + chance[row] / 2, row, text, color=ink, bbox=backing)
+            left, right = clear_of_ends(result, "hidden", start[row], start[row] + chance[row])
+            if width(text, SMALL) + 4 < (right - left) * canvas.span:
+                ink = ON_DARK if (result.columns[name].part_of or name) in _OUTER else ON_LIGHT
+                backing = {"facecolor": colour, "edgecolor": "none", "pad": 1}
+                canvas.write((left + right) / 2, row, text, color=ink, bbox=backing)
         start = start + chance
 
     legend: list[Any] = [
@@ -87,7 +88,7 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     ]
     if hatched:
         legend.append((Patch(facecolor=MUTED, edgecolor=PAPER, hatch=_HATCH), "our convention"))
-    legend += draw_band(canvas, result, "hidden", upright=True)
+    legend += mark_ends_on_bars(canvas, result, "hidden")
     by = f", by {listing(axis.heading for axis in axes)}" if axes else ""
     note = (
         "Hatched results are not in that game's rules: we add them, to compare games"
