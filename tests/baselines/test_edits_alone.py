@@ -111,9 +111,13 @@ def test_verify_gives_one_cause_for_one_edit():
 
 
 def test_loot_goes_beside_the_chance_and_only_the_changed_twist_is_shown():
-    twists = ", ".join(f'{{ name = "{x}", chance = 0, skip = true }}' for x in ("fog", "nap"))
+    twists = ", ".join(
+        f'{{ name = "{x}", chance = 0.5, set.modifier = 0 }}' for x in ("fog", "nap")
+    )
     old = JOB + f"on_pass.loot = 1296\ntwists = [{twists}]"
-    text = words(compare(old, edited(old, TIES, ('"nap", chance = 0', '"nap", chance = 1'))))
+    text = words(
+        compare(old, edited(old, TIES, ("0.5, set.modifier = 0 }]", "0.5, skip = true }]")))
+    )
     assert "hidden 17.36% to 34.03% and loot 225 to 441" in text
-    assert "hidden 17.36% to 41.67% and loot 225 to 540" in text
+    assert "hidden 17.36% to 29.51% and loot 225 to 382.50" in text
     assert "fog" not in text
