@@ -55,6 +55,7 @@ _DASHED_STYLES = tuple(
 )
 _CLEAREST = 3  # of the dashed styles, those whose colours are least like any built-in system's
 MOST_LINES = len(_DASHED_STYLES)
+DISTINCT_STYLES = (*_BUILT_IN_STYLES, *_DASHED_STYLES)  # for lines that have no order
 
 
 def system_styles(names: Iterable[str]) -> dict[str, Style]:
@@ -76,7 +77,7 @@ def system_styles(names: Iterable[str]) -> dict[str, Style]:
 def series_styles(count: int) -> list[Style]:
     """Styles for lines that are not systems: from dark to light, as their values have an order."""
     stops = ("#2d1160", "#2166ac", "#2a9d8f", "#d9a400")
-    markers = [style.marker for style in (*_BUILT_IN_STYLES, *_DASHED_STYLES)]
+    markers = [style.marker for style in DISTINCT_STYLES]
     shares = np.linspace(0, 1, count) if count > 2 else (1 / 3, 1)
     return [Style(blend(stops, shares[line]), markers[line]) for line in range(count)]
 

@@ -103,9 +103,10 @@ def draw_lines(
     along: Axis,
     lines: Axis,
     bands: Any = None,
+    styles: Sequence[Style] = (),
     **overrides: Any,
 ) -> Legend:
-    """Draws the x axis and the lines."""
+    """Draws the x axis and the lines, in `line_styles` unless others are given."""
     if len(lines.values) > MOST_LINES:
         canvas.refuse(
             f"{len(lines.values):,} lines are too many to tell apart: the limit is {MOST_LINES}. "
@@ -114,7 +115,8 @@ def draw_lines(
     xs = _x_axis(canvas, along)
     legend = []
     drawn: dict[bytes, str] = {}
-    for line, (name, style) in enumerate(zip(lines.labels, line_styles(lines), strict=True)):
+    styles = styles or line_styles(lines)
+    for line, (name, style) in enumerate(zip(lines.labels, styles, strict=False)):
         rows = np.flatnonzero(lines.places == line)
         rows = rows[xs[rows].argsort()]
         if np.isnan(values[rows]).all():

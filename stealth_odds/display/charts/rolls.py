@@ -18,7 +18,7 @@ from stealth_odds.display.charts.line_drawing import draw_lines
 from stealth_odds.display.charts.titles import sentences
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import SMALL, widest
-from stealth_odds.display.palette import GAIN, INK, LOSS
+from stealth_odds.display.palette import DISTINCT_STYLES, GAIN, INK, LOSS
 from stealth_odds.display.tables.axes import axis_of
 from stealth_odds.display.tables.labels import sampling_note
 from stealth_odds.keywords import suggests_keywords
@@ -107,7 +107,9 @@ def _line_for_each_formula(result: AnalysisResult, show: str, ax: Axes | None, t
     canvas.y_scale(0, np.nanmax(chances), "", "%")
     is_crowded = len(along.values) > _MOST_LARGE_MARKERS
     small: dict[str, Any] = {"markersize": 3, "markeredgewidth": 0} if is_crowded else {}
-    legend = draw_lines(canvas, chances, along, formulas, markevery=1, **small)
+    legend = draw_lines(
+        canvas, chances, along, formulas, styles=DISTINCT_STYLES, markevery=1, **small
+    )
     is_whole = np.isfinite(chances).sum() == result.row_count
     about = sentences(result.subject, "" if is_whole else "The rarest values are not drawn")
     return canvas.finish(title, about, legend)
