@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from stealth_odds.checks.declaring import read_values
@@ -25,6 +26,11 @@ class Crew(Mapping[str, Mapping[str, Any]]):
     def ratings(self) -> tuple[int, ...]:
         """Each member's rating, in order."""
         return tuple(own[self.rating_name] for own in self._members.values())
+
+    @cached_property
+    def settings(self) -> dict[tuple[str, str], Any]:
+        """Each value that a member has of their own, by the member's name and the parameter's."""
+        return {(who, name): own[name] for who, own in self._members.items() for name in own}
 
     def with_ratings(self, ratings: tuple[int, ...]) -> "Crew":
         """The same members with other ratings, one for each."""
@@ -57,7 +63,8 @@ class Crew(Mapping[str, Mapping[str, Any]]):
 
     def __eq__(self, other: object) -> bool:
         """The order matters: it is the order in which members throw, and spend points."""
-        return isinstance(other, Mapping) and list(self.items()) == list(other.items())
+        theirs = other._members if isinstance(other, Crew) else other
+        return isinstance(theirs, Mapping) and [*self._members.items()] == [*theirs.items()]
 
     def __hash__(self) -> int:
         return hash(tuple((name, frozenset(own.items())) for name, own in self._members.items()))

@@ -42,7 +42,8 @@ class HasParameters:
     @property
     def values(self) -> dict[str, Any]:
         """Every parameter's value."""
-        return {name: vars(self)[name] for name in self.declared}
+        held = vars(self)
+        return {name: held[name] for name in self.declared}
 
     @property
     def changes(self) -> dict[str, Any]:

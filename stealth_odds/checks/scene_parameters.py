@@ -91,14 +91,14 @@ class SceneParameters(Challenge):
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:
-        shared = parameters_for(type(self.check), self.party is not None)
-        own = [_of_member(type(self.check), *each) for each in self._member_settings()]
-        return {**shared, **{each.name: each for each in own}} if own else shared
+        if not self._crew:
+            return parameters_for(type(self.check), self.party is not None)
+        return _with_members(type(self.check), *self._member_settings)
 
     @property
     def values(self) -> dict[str, Any]:
         held = vars(self) | self.check.values
-        held |= {f"{name}.{key}": self._crew[name][key] for name, key in self._member_settings()}
+        held |= {f"{who}.{name}": value for (who, name), value in self._member_settings.items()}
         return {name: held[name] for name in self.parameters}
 
     @property
@@ -139,7 +139,7 @@ class SceneParameters(Challenge):
             raise InputError(
                 f"{self._rating} has no effect in a scene with a party: change party instead."
             )
-        if scene._crew or of_members:
+        if of_members or ("party" in ours and scene._crew):
             scene.__dict__["party"] = scene._crew_with(of_members)
         scene.__dict__["_members"] = scene._make_members()
         scene.__dict__["_rollers"] = scene.check.rollers_in(scene._members, scene.group)
@@ -167,8 +167,9 @@ class SceneParameters(Challenge):
         party: Any = self.party
         return party if type(party) is Crew else {}
 
-    def _member_settings(self) -> list[tuple[str, str]]:
-        return [(name, key) for name, own in self._crew.items() for key in own]
+    @property
+    def _member_settings(self) -> Mapping[tuple[str, str], Any]:
+        return self._crew.settings if isinstance(self._crew, Crew) else {}
 
     def _make_members(self) -> dict[str, Challenge]:
         party: Any = self.party
@@ -228,6 +229,13 @@ def parameters_for(check: type[Challenge], has_party: bool) -> dict[str, Paramet
         name: each for name, each in check.declared.items() if not (has_party and each is rating)
     }
     return {**SceneParameters.declared, **own, **theirs}
+
+
+@cached
+def _with_members(check: type[Challenge], *settings: tuple[str, str]) -> dict[str, Parameter]:
+    """`parameters_for` a party, and then those that members have of their own."""
+    own = [_of_member(check, member, name) for member, name in settings]
+    return parameters_for(check, True) | {each.name: each for each in own}
 
 
 @cached

@@ -123,9 +123,12 @@ def _under_aims(roll: StageRoll, onward: Floats, aims: Floats, runs: Sequence[in
     needed = np.flatnonzero(onward.any(axis=(1, 2)))  # what is 0 after any outcome is 0 before
     examples, which = _distinct(onward[needed], aim_of[needed])
     columns = needed[examples]
+    # One figure after another, so that a part mostly has just the columns that its choices have.
+    figure_of = np.concatenate([np.arange(run) for run in runs])
+    in_order = columns[np.lexsort([aim_of[columns], figure_of[columns]])]
     for some_aims in _parts(np.unique(aim_of[columns]), roll):
         choices = roll.best_choices(_columns_last(aims[aim_examples[some_aims]]))
-        for part in _parts(columns[np.isin(aim_of[columns], some_aims)], roll):
+        for part in _parts(in_order[np.isin(aim_of[in_order], some_aims)], roll):
             chosen = choices.in_columns(some_aims.searchsorted(aim_of[part]))
             table[part] = roll.worth(_columns_last(onward[part]), chosen.repeat).T
     table[needed] = table[columns[which]]

@@ -50,7 +50,8 @@ class Choices(dict[Moment, Chosen]):
 
     def in_columns(self, columns: Ints) -> "Choices":
         """Those of some of its columns, which may come more than once."""
-        if self[()].shape[-1] == 1:  # one column stands for them all
+        width = self[()].shape[-1]
+        if width == 1 or columns.tolist() == [*range(width)]:  # one column can stand for them all
             return self
         return Choices({moment: each.take(columns, axis=-1) for moment, each in self.items()})
 

@@ -1,9 +1,9 @@
 """A whole job: stages, an alert that rises, and points to spend where they matter."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from stealth_odds import limits
 from stealth_odds.checks.account import Named
@@ -18,7 +18,7 @@ from stealth_odds.heists.effects import USUAL_PROGRESS, alert_in_force
 from stealth_odds.heists.heist_odds import HeistEstimate, HeistOdds, count_runs
 from stealth_odds.heists.heist_parameters import HeistParameters
 from stealth_odds.heists.layout import END, START, Layout, find_layout, most_loot
-from stealth_odds.heists.own_points import OwnPoints, require_owners
+from stealth_odds.heists.own_points import OwnPoints, require_clear_payers, require_owners
 from stealth_odds.heists.purse import Purse
 from stealth_odds.heists.reading import (
     Changes,
@@ -102,7 +102,11 @@ class Heist(HeistParameters):
     mean_figures = "loot", "rolls"
     who_hides = "the crew", "gets away"
 
+    # What a copy takes over from the heist that it is made from, as far as they are alike.
+    _outline: Hashable = None  # all that the map depends on
     _layout: Layout
+    _valid_under: Hashable = None  # all that a stage's faults depend on, besides the stage
+    _valid: Sequence[StageRules] = ()  # only for `validate`, as a notebook may since edit a rule
 
     def __init__(
         self,
@@ -134,16 +138,15 @@ class Heist(HeistParameters):
             "holding": read_holding({} if holding is None else holding),
             "spends": None if spends is None else require_spends(spends),
         }
-        layout, starts_with = (
-            find_layout(stages, design["start"]),
-            read_things(starts_with, "starts_with"),
-        )
+        outline = design["start"], tuple([(x.outline, x.can_be_failed) for x in stages])
+        if outline != self._outline:
+            layout = find_layout(stages, design["start"])
+            vars(self).update(_outline=outline, _layout=layout, _most_loot=most_loot(stages, layout))
+        starts_with = read_things(starts_with, "starts_with")
         words = {stage.check.base_check.point_name for stage in stages} - {"point"}
         self.__dict__.update(
             _design=design,
-            _layout=layout,
             _things=things_to_be_had(stages, [*self._things.values(), *starts_with]),
-            _most_loot=most_loot(stages, layout),
             point_name=words.pop() if len(words) == 1 else "point",
         )
         style = {"spending": spending, "routing": routing, "stake": stake}
@@ -158,6 +161,12 @@ class Heist(HeistParameters):
     def rules(self) -> list[StageRules]:
         """The rules in force at each stage."""
         return [self._rules_at(stage) for stage in self.stages]
+
+    @property
+    def _rules_key(self) -> Hashable:
+        """All that the rules in force at a stage depend on, besides the stage."""
+        tables = [self._design[name] for name in ("alert", "progress", "per_alert", "holding")]
+        return repr(tables), self._design["spends"], self.sees
 
     def _rules_at(self, stage: Stage) -> StageRules:
         def in_force(key: str) -> Any:
@@ -182,20 +191,28 @@ class Heist(HeistParameters):
     def validate(self) -> None:
         if self.stake == 0:
             raise InputError("stake must be above 0.", "For a crew with little to lose, give 1.")
-        require_known_things(self.stages, self._design["holding"], self.things)
-        rules = self.rules
-        for each in rules:
+        under = self._rules_key, tuple(self.things), type(self.points), bool(self.total_points)
+        valid = {id(each.stage): each for each in self._valid if under == self._valid_under}
+        new = [self._rules_at(stage) for stage in self.stages if id(stage) not in valid]
+        require_known_things([each.stage for each in new], self._design["holding"], self.things)
+        for each in new:
             with at(each.stage):
                 each.validate(self.total_points)
+                require_known_keys([each], each.stage.alert, each.stage.progress)
+            valid[id(each.stage)] = each
+        rules = [valid[id(stage)] for stage in self.stages]
         require_known_keys(rules, self._design["alert"], self._design["progress"])
         require_practical_size(rules, self.alarm)
         if isinstance(self.points, OwnPoints):
-            require_owners(self.points, rules)
+            require_clear_payers(self.points, new)
+            require_owners(self.points, self.stages)
+        vars(self).update(_valid=rules, _valid_under=under)
 
     def _rebuilt(self, arguments: Mapping[str, Any]) -> Self:
         """The copy knows this one's things, so that a sweep can take any of them away."""
         heist = object.__new__(type(self))
-        heist.__dict__["_things"] = self.things
+        for name in "_things", "_outline", "_layout", "_most_loot", "_valid", "_valid_under":
+            vars(heist)[name] = vars(self)[name]
         type(self).__init__(heist, **arguments)
         return heist
 
@@ -207,13 +224,11 @@ class Heist(HeistParameters):
 
     def solver(self, rolls: Rolls) -> Solver:
         """What will find its play. Nothing is worked out yet."""
+        alike = rolls.once(("heist's rules", self._rules_key), dict[Stage, StageRules])
+        alike |= {stage: self._rules_at(stage) for stage in self.stages if stage not in alike}
+        stages = [alike[stage] for stage in self.stages]
         return Solver(
-            Steps(
-                [rolls.shared(x) for x in self.rules],
-                self.layout,
-                self.alarm,
-                spelled(self.starts_with),
-            ),
+            Steps(stages, self.layout, self.alarm, spelled(self.starts_with)),
             Purse.of(self.points),
             aim=AIMS[self.spending],
             picks_ways_at_random=self.routing == "random",
@@ -235,17 +250,8 @@ class Heist(HeistParameters):
         """
         return HeistOdds.of(self, self.resolve())
 
-    def simulate(
-        self,
-        trials: int = 1_000_000,
-        *,
-        rng: Seed = None,
-        workers: int | None = None,
-        executor: Executor | None = None,
-    ) -> HeistEstimate:
-        """The odds from really playing the heist. It takes what a check's `simulate` takes."""
-        (estimate,) = self.simulate_each([self], trials, rng, workers, executor)
-        return estimate
+    if TYPE_CHECKING:  # it is inherited, but what `simulate_each` gives it is narrower
+        simulate: Callable[..., HeistEstimate]
 
     @classmethod
     def simulate_each(
@@ -298,6 +304,8 @@ class Heist(HeistParameters):
 
     def points_spent(self, name: str | None = None) -> int:
         """What its checks' own settings, such as invokes, cost if every stage is rolled once."""
+        if self.total_points:  # `validate` has refused any
+            return 0
         if name is None:
             return sum(stage.check.points_spent() for stage in self.stages)
         paid = [each for each in self.parameters_named(name) if each.prices]

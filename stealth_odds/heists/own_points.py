@@ -7,7 +7,8 @@ from typing import Self
 
 from stealth_odds import limits
 from stealth_odds.checks.crew import Crew
-from stealth_odds.checks.parameters import Parameter, Role
+from stealth_odds.checks.parameters import Parameter
+from stealth_odds.checks.scene import Scene
 from stealth_odds.errors import InputError, at
 from stealth_odds.heists.stage import Stage
 from stealth_odds.heists.stage_rules import StageRules
@@ -81,7 +82,7 @@ def named_members(stages: Sequence[Stage]) -> list[str]:
     return list({spelling(name): name for name in names}.values())
 
 
-def require_owners(points: OwnPoints, stages: Sequence[StageRules]) -> None:
+def require_clear_payers(points: OwnPoints, stages: Sequence[StageRules]) -> None:
     """Refuses owned points wherever it is unclear whose would be spent."""
     for rules in stages:
         with at(rules.stage):
@@ -96,7 +97,11 @@ def require_owners(points: OwnPoints, stages: Sequence[StageRules]) -> None:
                     f'Name who rolls, as in party={{"{next(iter(points))}": 3}} for its scene, or '
                     "crew in a study. Or give it spends=[].",
                 )
-    members = named_members([rules.stage for rules in stages])
+
+
+def require_owners(points: OwnPoints, stages: Sequence[Stage]) -> None:
+    """Refuses the points of someone who is not there, or too many."""
+    members = named_members(stages)
     with at("points"):
         for name in points:
             choose(name, members, "member")
@@ -109,5 +114,5 @@ def require_owners(points: OwnPoints, stages: Sequence[StageRules]) -> None:
 
 
 def _crew_of(stage: Stage) -> list[str]:
-    party = stage.check.value_of(Role.PARTY)
+    party: object = stage.check.party if isinstance(stage.check, Scene) else None
     return list(party) if isinstance(party, Crew) else []

@@ -13,7 +13,7 @@ from stealth_odds.dice.scene_roll import SceneRoll
 
 T = TypeVar("T")
 
-_ENTRY_BYTES = 10_000  # about what a part's key, objects and small arrays take
+_ENTRY_BYTES = 2_500  # about what a part's key, objects and small arrays take
 
 
 class RollParts:

@@ -1,7 +1,8 @@
 """One stage of a heist, as a designer describes it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
+from functools import cached_property
 from typing import Any
 
 from stealth_odds import limits
@@ -159,6 +160,12 @@ class Stage:
         """Its `on_pass` and `on_fail`, by those names."""
         return {"on_pass": self.on_pass, "on_fail": self.on_fail}
 
+    @cached_property
+    def outline(self) -> Hashable:
+        """Its place on the map: the ways in and out, and what the crew gains or loses by them."""
+        ways = self.name, self.cost, self.needs, self.next
+        return ways, self.has_check, self.on_pass, self.on_fail
+
     def consequence(self, passed: bool) -> Consequence:
         """What follows when the crew leaves."""
         return self.on_pass if passed else self.on_fail
@@ -179,7 +186,15 @@ class Stage:
         return f"Stage {self.name!r}"
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         return hash((self.name, self.check))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leaves out what is cached, since another process hashes text in another way."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 # What a stage can be given besides its name and its check. Studies and accounts go by this list.

@@ -116,12 +116,6 @@ class Rolls(RollParts):
     Several solves can share one. It must not outlive a call of the user's, who may edit a rule.
     """
 
-    def shared(self, rules: StageRules) -> StageRules:
-        """One object for all equal rules, so that what follows from them is worked out once."""
-        tables = rules.alert, rules.progress, rules.per_alert, rules.holding
-        key = "rules", rules.stage, repr(tables), rules.given_spends, rules.sees
-        return self.once(key, lambda: rules)
-
     def of(self, rules: StageRules, check: Challenge, purse: Purse) -> StageRoll:
         """The roll of a check, under a stage's rules."""
 

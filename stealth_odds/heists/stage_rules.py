@@ -1,6 +1,6 @@
 """The rules in force at one stage: its own, or else the heist's, or else its game's."""
 
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -54,13 +54,6 @@ class StageRules:
         return spelled(self.holding)
 
     @cached_property
-    def outline(self) -> Hashable:
-        """All that matters about it to a crew at another stage."""
-        stage = self.stage
-        ways = stage.name, stage.next, stage.cost, self.needs
-        return ways, stage.has_check, stage.on_pass, stage.on_fail, self.things
-
-    @cached_property
     def twisted(self) -> list[Twisted]:
         """All that can be drawn before a roll. No twist comes first, if it has any chance."""
         twists, plain = self.stage.twists, chance_of_no_twist(self.stage.twists)
@@ -69,8 +62,7 @@ class StageRules:
 
     def different_rolls(self, alarm: int) -> int:
         """How many versions of its roll the alert, the things held and the twists can make."""
-        draws = sum(each.rules is not None for each in self.twisted) * self.stage.has_check
-        return (alarm if self.per_alert else 1) * (1 << len(self.holding)) * draws
+        return (alarm if self.per_alert else 1) * (1 << len(self.holding)) * self._rolled_draws
 
     @cached_property
     def outcome_names(self) -> dict[int, str]:
@@ -203,6 +195,10 @@ class StageRules:
                     f"study {{ boost = {{ {name} = true }} }}."
                 )
         return InputError(message)
+
+    @cached_property
+    def _rolled_draws(self) -> int:
+        return sum(each.rules is not None for each in self.twisted) * self.stage.has_check
 
     @cached_property
     def _changes(self) -> CheckChanges:

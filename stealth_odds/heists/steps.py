@@ -1,6 +1,5 @@
 """One step in a heist. The solver, the forecast and the sampler all move the crew by these."""
 
-import itertools
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -64,8 +63,8 @@ class Steps:
     @property
     def outline(self) -> Hashable:
         """All that one stage's states depend on, besides its rules and how the crew comes to it."""
-        stages, start = tuple(x.outline for x in self.stages), self.layout.after_pass[START]
-        return stages, start, self.alarm, self.route, *self.marks
+        stages = tuple([(each.stage.outline, each.things) for each in self.stages])
+        return stages, self.layout.after_pass[START], self.alarm, self.route, *self.marks
 
     def ways_on(self, state: State) -> dict[int, State]:
         """The stages that the crew has the things to enter, each with the state on arrival."""
@@ -124,24 +123,18 @@ class Steps:
         return State(place, None, 0, state.alert, state.things & matter, state.loot)
 
     def _leaving(self, place: int, passed: bool, alert: int, things: Things, loot: int) -> State:
-        kept, gained, added = self._consequences[place, passed]
-        return State(place, passed, 0, alert, things & kept | gained, max(0, loot + added))
-
-    @cached_property
-    def _consequences(self) -> dict[tuple[int, bool], tuple[Things, Things, int]]:
-        """By stage and whether it was passed: the things that stay, those gained, and the loot."""
-        found = {}
-        for (place, rules), passed in itertools.product(enumerate(self.stages), (True, False)):
-            follows, matter = rules.stage.consequence(passed), self._things_that_matter[place]
-            kept, gained = matter - spelled(follows.lose), matter & spelled(follows.gain)
-            found[place, passed] = kept, gained, follows.loot
-        return found
+        follows = self.stages[place].stage.consequence(passed)
+        if follows.lose or follows.gain:
+            things = things - spelled(follows.lose) | spelled(follows.gain)
+        things &= self._things_that_matter[place]
+        return State(place, passed, 0, alert, things, max(0, loot + follows.loot))
 
     @cached_property
     def _things_that_matter(self) -> dict[int, Things]:
         """After each stage: those that a later one asks for. Forgetting the rest merges states."""
-        asked = [rules.needs | rules.things for rules in self.stages]
+        asked = {place: each.needs | each.things for place, each in enumerate(self.stages)}
+        asking = {place for place in asked if asked[place]}
         return {
-            place: frozenset[str]().union(*(asked[each] for each in later))
+            place: frozenset[str]().union(*[asked[each] for each in later & asking])
             for place, later in self.layout.later.items()
         }

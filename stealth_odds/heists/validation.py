@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from stealth_odds import limits
-from stealth_odds.errors import InputError, at
+from stealth_odds.errors import InputError
 from stealth_odds.heists.stage_rules import StageRules
 from stealth_odds.words import choose, listing
 
@@ -11,15 +11,11 @@ from stealth_odds.words import choose, listing
 def require_known_keys(
     stages: Sequence[StageRules], alert: Iterable[str], progress: Iterable[str]
 ) -> None:
-    """Refuses a key of `alert` or `progress` that names no result of the checks it is for."""
-    for table, of_the_heist in ("alert", alert), ("progress", progress):
-        what = f"degree or outcome in {table}"
-        for rules in stages:
-            for name in getattr(rules.stage, table):
-                with at(rules.stage):
-                    choose(name, rules.keys, what)
-        for name in of_the_heist:
-            choose(name, [key for rules in stages for key in rules.keys], what)
+    """Refuses a key of `alert` or `progress` that names no result of these stages' checks."""
+    for table, names in ("alert", alert), ("progress", progress):
+        for name in names:
+            known = dict.fromkeys(key for rules in stages for key in rules.keys)
+            choose(name, known, f"degree or outcome in {table}")
 
 
 def require_practical_size(stages: Sequence[StageRules], alarm: int) -> None:
