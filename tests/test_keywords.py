@@ -67,7 +67,13 @@ NEEDS = {
 
 
 def test_the_walk_finds_functions_constructors_and_methods():
-    assert {"pool", "Heist.__init__", "Heist.simulate", "charts.curves", *NEEDS} <= FUNCTIONS.keys()
+    assert {
+        "pool",
+        "Heist.__init__",
+        "Challenge.simulate",
+        "charts.curves",
+        *NEEDS,
+    } <= FUNCTIONS.keys()
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

@@ -91,12 +91,14 @@ class Backward:
 
 def _answers(questions: Sequence[Question]) -> list[Floats]:
     answers = [question.onward[:, 0] for question in questions]  # as they are for a skipped roll
-    alike = defaultdict[tuple[StageRoll, bool], list[int]](list)
+    alike = defaultdict[Hashable, list[int]](list)
+    rolls: dict[Hashable, StageRoll] = {}  # any one of those with the same chances
     for place, (roll, _, aim) in enumerate(questions):
         if roll is not None:
-            alike[roll.twin, aim is None].append(place)
-    for (roll, _), places in alike.items():
-        own = [questions[place] for place in places]
+            alike[key := (roll.odds_key, aim is None)].append(place)
+            rolls[key] = roll
+    for kind, places in alike.items():
+        roll, own = rolls[kind], [questions[place] for place in places]
         onward, start = np.concatenate([each.onward for each in own]), 0
         if aims := [each.aim for each in own if each.aim is not None]:
             runs = [

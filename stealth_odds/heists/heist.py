@@ -141,7 +141,9 @@ class Heist(HeistParameters):
         outline = design["start"], tuple([(x.outline, x.can_be_failed) for x in stages])
         if outline != self._outline:
             layout = find_layout(stages, design["start"])
-            vars(self).update(_outline=outline, _layout=layout, _most_loot=most_loot(stages, layout))
+            vars(self).update(
+                _outline=outline, _layout=layout, _most_loot=most_loot(stages, layout)
+            )
         starts_with = read_things(starts_with, "starts_with")
         words = {stage.check.base_check.point_name for stage in stages} - {"point"}
         self.__dict__.update(
@@ -191,7 +193,12 @@ class Heist(HeistParameters):
     def validate(self) -> None:
         if self.stake == 0:
             raise InputError("stake must be above 0.", "For a crew with little to lose, give 1.")
-        under = self._rules_key, tuple(self.things), type(self.points), bool(self.total_points)
+        under: Hashable = (
+            self._rules_key,
+            tuple(self.things),
+            type(self.points),
+            bool(self.total_points),
+        )
         valid = {id(each.stage): each for each in self._valid if under == self._valid_under}
         new = [self._rules_at(stage) for stage in self.stages if id(stage) not in valid]
         require_known_things([each.stage for each in new], self._design["holding"], self.things)

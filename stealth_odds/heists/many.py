@@ -1,4 +1,4 @@
-"""The figures of many heists, with all the work that they have in common done once."""
+"""Many heists solved together, with all the work that they have in common done once."""
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
@@ -9,6 +9,7 @@ from stealth_odds.heists.backward import Backward
 from stealth_odds.heists.figures import FigureFinder, Figures
 from stealth_odds.heists.heist import Heist
 from stealth_odds.heists.purse import Purse
+from stealth_odds.heists.solution import Solution
 from stealth_odds.heists.solver import Solver
 from stealth_odds.heists.stage_roll import Rolls
 
@@ -19,27 +20,48 @@ def figures_of(
     """Some heists' numbers at a time, with their figures; or one, with the reason why it has none.
 
     `wanted` has some of CHANCES, "loot" and "rolls". The fewer, the less work there is.
+    """
+    for solvers, errors in _solved(heists):
+        yield from (([number], error) for number, error in errors.items())
+        found = _figures(solvers, heists, wanted)
+        yield list(found), list(found.values())
+
+
+def solutions_of(heists: Mapping[int, Heist]) -> Iterator[tuple[int, Solution | Exception]]:
+    """Each heist's number, with its solution or the reason why it has none. Keep none for long."""
+    for solvers, errors in _solved(heists):
+        yield from errors.items()
+        for solver, numbers in solvers.items():
+            for number in numbers:
+                yield number, Solution(solver, solver.purse.balance_of(heists[number].points))
+
+
+def _solved(
+    heists: Mapping[int, Heist],
+) -> Iterator[tuple[dict[Solver, list[int]], dict[int, Exception]]]:
+    """Solvers that are done, each with the heists that it stands for; and the heists that failed.
 
     Heists are taken on until they fill the memory allowed. Those are then solved together, and all
     is forgotten.
     """
     waiting = deque(_alike_but_for_points(heists))
     while waiting:
-        rolls, backward, taken_on = Rolls(), Backward(), dict[Solver, Sequence[int]]()
+        rolls, backward = Rolls(), Backward()
+        solvers: dict[Solver, list[int]] = {}
         while waiting and backward.nbytes + rolls.nbytes <= limits.SHARED_PLAN_BYTES:
             numbers = waiting.popleft()
             try:
                 solver = heists[numbers[0]].solver(rolls)
                 backward.add(solver, solver.purse.size)
-                taken_on[solver] = numbers
+                solvers[solver] = numbers
             except CANNOT_COMPUTE as error:
                 if len(numbers) == 1:
-                    yield numbers, error
+                    yield {}, {numbers[0]: error}
                 else:  # those with fewer points may be small enough
                     waiting.extendleft([number] for number in numbers)
         backward.run()
-        found = _figures(taken_on, heists, wanted)
-        yield list(found), list(found.values())
+        yield solvers, {}
+        solvers.clear()  # the caller still holds it while the next are taken on
 
 
 def _figures(

@@ -146,7 +146,12 @@ class HasStages(Challenge):
             for pair in alternatives(stage.check.base_check.declared):
                 if own in pair:  # the other would replace it
                     held[stage.name].update(each.name for each in pair)
-        stages = [replace(stage, held=frozenset(held[stage.name])) for stage in self.stages]
+        stages = [
+            stage
+            if stage.held == held[stage.name]
+            else replace(stage, held=frozenset(held[stage.name]))
+            for stage in self.stages
+        ]
         return self.replace(stages=stages)
 
     def _rebuilt(self, arguments: Mapping[str, Any]) -> Self:

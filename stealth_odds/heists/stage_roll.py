@@ -24,15 +24,13 @@ _DECISIONS_AT_ONCE = limits.GRID // 25  # tables of this size stay in the proces
 
 
 class StageRoll:
-    """The crew picks a setup, and then throws. The first setup is to buy nothing.
-
-    Its `twin` is the first roll to be built with the very same chances, whatever dice give them.
-    """
+    """The crew picks a setup, and then throws. The first setup is to buy nothing."""
 
     def __init__(self, setups: list[Setup], purse: Purse, parts: RollParts) -> None:
         self.setups, self.purse = setups, purse
         odds = tuple((each.price, each.roll.odds_key) for each in setups)
-        self.twin: StageRoll = parts.once(("twin", purse, odds), lambda: self)
+        # It is one object for all rolls with the very same chances, whatever dice give them.
+        self.odds_key = parts.once(("odds", purse, odds), object)
         codes = [list(map(int, each.roll.outcomes)) for each in setups]  # these compare faster
         every = list(dict.fromkeys(code for own in codes for code in own))
         self.outcomes = list(map(as_outcome, every))

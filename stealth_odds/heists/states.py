@@ -82,7 +82,7 @@ class StageStates:
             (
                 state,
                 x.chance,
-                x.roll and x.roll.twin,
+                x.roll and x.roll.odds_key,
                 x.steps,
                 x.twist,
                 self.following[state, x.twist],

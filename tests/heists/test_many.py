@@ -1,6 +1,8 @@
 """Heists that are solved together give what they give alone, and share their work."""
 
+import pickle
 import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -8,10 +10,14 @@ import pytest
 import stealth_odds as so
 from stealth_odds import Heist, Stage, limits
 from stealth_odds.analysis.evaluation.evaluator import odds_or_errors
+from stealth_odds.analysis.evaluation.named_chances import named_chances
+from stealth_odds.analysis.varying.lookup import variables
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.display.explorer.one_heist import OneHeist
 from stealth_odds.heists import stage_roll
 from stealth_odds.heists.stage_roll import StageRoll
+from stealth_odds.heists.stage_rules import StageRules
+from stealth_odds.heists.states import StateFinder
 from stealth_odds.heists.styles import AIMS
 from stealth_odds.heists.turns import Turns
 from tests.heists.test_heist import COIN
@@ -134,6 +140,82 @@ def test_changes_share_later_stages_and_go_back_through_earlier_ones_together(ca
     one, five = columns_by_call([0]), columns_by_call(range(5))
     assert five[0] == one[0]  # the last stage comes first
     assert len(five) == len(one) // 4 * (4 + 4)  # only the changed stage is asked about more often
+
+
+def test_raising_both_sides_alike_asks_nothing_more_of_the_rolls(calls):
+    asked, job = calls(StageRoll, "worth"), corridor()
+    odds_or_errors([job], 1)
+    alone = [onward.shape for _, onward, _ in asked]
+    asked.clear()
+    raised = job.replace(**{"room 2.modifier": 3, "room 2.observer_modifier": 3})
+    odds_or_errors([job, raised], 2)
+    assert [onward.shape for _, onward, _ in asked] == alone
+
+
+def test_a_roll_that_reads_its_total_is_not_taken_for_one_with_the_same_margin():
+    class Showy(so.Opposed, name="showy"):
+        skill: int = so.rule("Added to both sides.", 0)
+
+        def contest(self):
+            def read(result):
+                return (
+                    so.Degree.EXCEPTIONAL if result.hidden and result.total > 6 else result.degree()
+                )
+
+            sneak, guard = so.d(6) + self.skill, 4 + self.skill
+            return so.Contest(sneak=sneak, observers=guard, ties="sneak", read=read)
+
+    job = Heist([Stage("yard", Showy())], points=1, spends=[so.Reroll()])
+    table = so.sweep(job, skill=[0, 1, 2])
+    assert table["exceptional"].tolist() == pytest.approx([0, 1.5 / 6, 3 / 6])
+
+
+def test_a_change_to_one_stage_explores_and_validates_only_that_stage(calls):
+    job = corridor()
+    explored, validated = calls(StateFinder, "_explore"), calls(StageRules, "validate")
+    so.sweep(job, **{"room 1.modifier": [1, 2, 3]})
+    assert len(explored) == 1 + 4 + 2  # the start too
+    assert {rules.stage.name for rules, _ in validated} == {"room 1"}
+
+
+def test_a_copy_is_refused_for_a_fault_at_a_stage_that_did_not_change():
+    paid = Heist([Stage("yard", so.fate.Hide(skill=0, observers=0, invokes=1))])
+    for changes in {"points": 1}, {"per_alert": {"nerve": 1}}, {"alert": {"glitch": 1}}:
+        with pytest.raises(so.InputError):
+            paid.replace(**changes)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_change_to_one_stage_gives_what_a_new_heist_gives(seed):
+    chance = random.Random(seed)
+    heist = heist_of(chance.choice(PLAYED_CASES))
+    steps = [step for each in variables(heist).values() for step in each.neighbours()]
+    of_the_stage = [x for x in steps if x.variable.name.endswith(("cost", "must_pass", "chance"))]
+    copies = [heist]
+    for step in chance.sample(steps, 8) + of_the_stage[:8]:
+        with suppress(so.InputError):
+            copies.append(step.variable.at(step.position))
+    agree_with_separate_solves(copies)
+    for copy in copies:
+        new = Heist(**copy.design, starts_with=list(copy.things.values()))
+        assert (new.layout, new.most_loot) == (copy.layout, copy.most_loot)
+
+
+def test_named_outcomes_come_from_shared_solves(calls):
+    heists = [corridor(points=points) for points in (0, 2, 1)]
+    alone = [heist.odds().outcomes["caught at room 2"] for heist in heists]
+    solves = calls(Heist, "solver")
+    assert named_chances(heists, 3, alike=False)["outcome: caught at room 2"] == pytest.approx(
+        alone
+    )
+    assert len(solves) == 1
+
+
+def test_a_stage_is_pickled_without_its_hash():
+    (stage, *_) = corridor().stages
+    assert hash(stage) == hash(copy := pickle.loads(pickle.dumps(stage)))
+    assert copy == stage
+    assert b"_hash" not in pickle.dumps(stage)
 
 
 def test_a_search_for_hidden_asks_for_the_worths_alone(calls):

@@ -55,8 +55,7 @@ def odds_or_errors(
         if executor is None:
             engine = Exact()
             parts = (
-                _evaluate(each, strict, wanted, engine, advance)
-                for each in batches_of(checks, BATCH)
+                _evaluate(each, strict, wanted, engine, advance) for each in batches_of(checks)
             )
         else:
             jobs = ((each, strict, wanted) for each in batches_of(checks, _HEISTS_IN_A_JOB))
@@ -71,7 +70,7 @@ def odds_or_errors(
     return whole
 
 
-def batches_of(checks: Iterable[Challenge], heists: int = 1) -> Iterator[list[Challenge]]:
+def batches_of(checks: Iterable[Challenge], heists: int = BATCH) -> Iterator[list[Challenge]]:
     """The checks in order, a batch at a time. A batch that starts with a heist has only so many."""
     waiting = iter(checks)
     for first in waiting:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from typing import cast
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import in_own_words
 from stealth_odds.dice.distribution import share
 from stealth_odds.dice.exact import Exact
+from stealth_odds.dice.exact.together import Group, in_groups
 from stealth_odds.dice.functions import is_ours
 from stealth_odds.dice.grouping import Floats
 from stealth_odds.dice.outcomes import DEGREES, Outcome, as_outcome
-from stealth_odds.dice.roll import Roll
 from stealth_odds.dice.target_contest import TargetContest
 from stealth_odds.errors import TooLargeError
+from stealth_odds.heists.heist import Heist
+from stealth_odds.heists.many import solutions_of
 from stealth_odds.progress import progress
 
 OUTCOME, MARK = "outcome: ", "mark: "  # what a column's name has before the game's own word
@@ -73,10 +76,6 @@ def _outcomes(
 
     A check is left out if it only passes or fails, or if its outcomes take too long to work out.
     """
-
-    def roll_of(check: Challenge) -> Roll:
-        return check.detailed_roll() if in_detail else check.resolve()
-
     by_names: defaultdict[object, list[int]] = defaultdict(list)
     for place, check in enumerate(checks):
         by_names[type(check.base_check), *check.named_outcomes().items()].append(place)
@@ -84,7 +83,7 @@ def _outcomes(
         first = checks[places[0]]
         if first.degrees_that_apply() != DEGREES or (not in_detail and _is_slow_in_detail(first)):
             continue
-        for rows, found in outcomes_or_errors([checks[each] for each in places], roll_of, engine):
+        for rows, found in _groups([checks[each] for each in places], engine, in_detail):
             if isinstance(found, TooLargeError):
                 continue
             if isinstance(found, Exception):
@@ -92,6 +91,20 @@ def _outcomes(
             by_code = zip(found.outcomes.tolist(), found.weights.T, strict=True)
             occurring = in_own_words(first, (each for each in by_code if each[1].any()))
             yield [places[row] for row in rows], occurring
+
+
+def _groups(checks: Sequence[Challenge], engine: Exact, in_detail: bool) -> Iterator[Group]:
+    """How some checks of one kind end. Heists share their work in a way of their own."""
+    if not checks[0].stage_checks:
+        yield from outcomes_or_errors(
+            checks, lambda check: check.detailed_roll() if in_detail else check.resolve(), engine
+        )
+        return
+    for row, found in solutions_of(dict(enumerate(cast(Sequence[Heist], checks)))):
+        if isinstance(found, Exception):
+            yield [row], found
+        else:  # an engine would hold on to every solution
+            yield from in_groups({row: found}, Exact(), degrees_only=False)
 
 
 def _is_slow_in_detail(check: Challenge) -> bool:
