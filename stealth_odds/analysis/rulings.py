@@ -9,7 +9,14 @@ from stealth_odds.analysis.evaluation.evaluate import (
     degree_gaps,
     points_between,
 )
-from stealth_odds.analysis.evaluation.probes import Skipped, Tried, as_it_stands, skipped_note
+from stealth_odds.analysis.evaluation.probes import (
+    Probe,
+    Skipped,
+    Tried,
+    as_it_stands,
+    probe_each,
+    skipped_note,
+)
 from stealth_odds.analysis.results.columns import translated_column
 from stealth_odds.analysis.results.costs import changed_costs
 from stealth_odds.analysis.results.result import AnalysisResult, Kind, analysis, make_result
@@ -53,11 +60,10 @@ def rulings(check: Challenge) -> AnalysisResult:
     present = as_it_stands(check)
     rows: list[_Row] = []
     skipped: list[Skipped] = []
-    for variable in variables(check).values():
+    ours = [each for each in variables(check).values() if each.scale.standing != "rule"]
+    probes = [Probe(each.alternatives(), each.at, each.describe) for each in ours]
+    for variable, others in zip(ours, probe_each(probes), strict=True):
         parameter = variable.scale
-        if parameter.standing == "rule":
-            continue
-        others = variable.probe(variable.alternatives())
         skipped += others.skipped
         reason = check.in_plain_words(parameter.help)
         settings = [(variable.value(each), others, at) for at, each in enumerate(others.values)]

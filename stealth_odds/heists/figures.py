@@ -52,7 +52,7 @@ class FigureFinder:
     """
 
     def __init__(self, solver: Solver, balances: Sequence[int], wanted: Collection[str]) -> None:
-        self._solver, self._tells_degrees = solver, bool({*wanted} & {*DEGREES})
+        self._solver, self._tells_degrees = solver, solver.rolls.tells_degrees
         # With no loot, the worth is the chance of getting away.
         self._goes_by_worth = not (solver.stakes.most_loot or self._tells_degrees) and all(
             _NEARLY_SURE < solver.worths[balance] < 1 - _NEARLY_SURE for balance in balances

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from stealth_odds import limits
+from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.errors import CANNOT_COMPUTE
 from stealth_odds.heists.backward import Backward
 from stealth_odds.heists.figures import FigureFinder, Figures
@@ -21,7 +22,7 @@ def figures_of(
 
     `wanted` has some of CHANCES, "loot" and "rolls". The fewer, the less work there is.
     """
-    for solvers, errors in _solved(heists):
+    for solvers, errors in _solved(heists, tells_degrees=bool({*wanted} & {*DEGREES})):
         yield from (([number], error) for number, error in errors.items())
         found = _figures(solvers, heists, wanted)
         yield list(found), list(found.values())
@@ -29,7 +30,7 @@ def figures_of(
 
 def solutions_of(heists: Mapping[int, Heist]) -> Iterator[tuple[int, Solution | Exception]]:
     """Each heist's number, with its solution or the reason why it has none. Keep none for long."""
-    for solvers, errors in _solved(heists):
+    for solvers, errors in _solved(heists, tells_degrees=True):
         yield from errors.items()
         for solver, numbers in solvers.items():
             for number in numbers:
@@ -37,7 +38,7 @@ def solutions_of(heists: Mapping[int, Heist]) -> Iterator[tuple[int, Solution | 
 
 
 def _solved(
-    heists: Mapping[int, Heist],
+    heists: Mapping[int, Heist], *, tells_degrees: bool
 ) -> Iterator[tuple[dict[Solver, list[int]], dict[int, Exception]]]:
     """Solvers that are done, each with the heists that it stands for; and the heists that failed.
 
@@ -46,7 +47,7 @@ def _solved(
     """
     waiting = deque(_alike_but_for_points(heists))
     while waiting:
-        rolls, backward = Rolls(), Backward()
+        rolls, backward = Rolls(tells_degrees=tells_degrees), Backward()
         solvers: dict[Solver, list[int]] = {}
         while waiting and backward.nbytes + rolls.nbytes <= limits.SHARED_PLAN_BYTES:
             numbers = waiting.popleft()

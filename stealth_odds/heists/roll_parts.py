@@ -22,8 +22,9 @@ class RollParts:
     No part from `once` is dropped alone, so its `id` can stand for it in another's key.
     """
 
-    def __init__(self) -> None:
-        self.engine, self.nbytes = Exact(), 0
+    def __init__(self, *, tells_degrees: bool = True) -> None:
+        """Unless it `tells_degrees`, a roll may tell only a pass from a failure, to be quicker."""
+        self.engine, self.nbytes, self.tells_degrees = Exact(), 0, tells_degrees
         self._built: dict[Hashable, object] = {}
         self._in_use = WeakValueDictionary[Hashable, object]()
 

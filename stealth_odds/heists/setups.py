@@ -34,7 +34,7 @@ from stealth_odds.heists.offers import (
 from stealth_odds.heists.purse import Price, Purse
 from stealth_odds.heists.roll_parts import RollParts, contents
 from stealth_odds.heists.stage_rules import StageRules, rollers_of
-from stealth_odds.heists.turns import Turns
+from stealth_odds.heists.turns import Telling, Turns
 
 _SETUP_BYTES = 2_000  # about what one takes, apart from the tables of any turns
 
@@ -70,7 +70,9 @@ class Setup(NamedTuple):
     roll: PlainRoll | Turns
 
 
-def find_setups(rules: StageRules, check: Challenge, purse: Purse, parts: RollParts) -> list[Setup]:
+def find_setups(
+    rules: StageRules, check: Challenge, purse: Purse, telling: Telling, parts: RollParts
+) -> list[Setup]:
     """Every setup that the purse allows: the cheapest first, then by member and spend as listed."""
     members = rollers_of(check)
     pools = {name: purse.pool_of(name) for name in members}
@@ -102,7 +104,7 @@ def find_setups(rules: StageRules, check: Challenge, purse: Purse, parts: RollPa
         if has_turns:
             for scene, own in zip(scenes, bought, strict=True):
                 crew = [Member(x, p.check, *after[id(p)], pools[x]) for x, p in own.items()]
-                rolls.append(Turns(scene, crew, rules.sees, rules.marks, parts))
+                rolls.append(Turns(scene, crew, telling, parts))
         else:
             rolls += _boosted_rolls(scenes, sum(x.options.cut for x in throwing), parts.engine)
         return [_setup(by_name, roll, purse) for by_name, roll in zip(bought, rolls, strict=True)]
@@ -110,7 +112,7 @@ def find_setups(rules: StageRules, check: Challenge, purse: Purse, parts: RollPa
     # Checks that differ only in words, such as a modifier that goes by another name, roll alike.
     prices = tuple(tuple((x.boosts, x.price) for x in each) for each in each_buys)
     dice = tuple((contents(each.contest), id(each.options)) for each in throwing)
-    key = tuple(members), prices, dice, contents(leg), purse, has_turns, rules.sees, rules.marks
+    key = tuple(members), prices, dice, contents(leg), purse, has_turns, telling
     return parts.once(("setups", *key), build, lambda setups: _SETUP_BYTES * len(setups))
 
 

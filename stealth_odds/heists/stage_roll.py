@@ -18,7 +18,7 @@ from stealth_odds.heists.purse import Purse, Slices
 from stealth_odds.heists.roll_parts import RollParts
 from stealth_odds.heists.setups import Setup, find_setups
 from stealth_odds.heists.stage_rules import StageRules
-from stealth_odds.heists.turns import Turns
+from stealth_odds.heists.turns import Telling, Turns
 
 _DECISIONS_AT_ONCE = limits.GRID // 25  # tables of this size stay in the processor's cache
 
@@ -116,10 +116,11 @@ class Rolls(RollParts):
 
     def of(self, rules: StageRules, check: Challenge, purse: Purse) -> StageRoll:
         """The roll of a check, under a stage's rules."""
+        telling = Telling(rules.sees, rules.marks, self.tells_degrees or not rules.goes_by_passing)
 
         def build() -> StageRoll:
-            setups = find_setups(rules, check, purse, self)  # which other checks may share
+            setups = find_setups(rules, check, purse, telling, self)  # which other checks may share
             return self.once(("roll", id(setups)), lambda: StageRoll(setups, purse, self))
 
-        key = check, purse, rules.given_spends, rules.sees, rules.goes_by_outcome, rules.marks
+        key = check, purse, rules.given_spends, rules.goes_by_outcome, telling
         return self.once(("check", *key), build)

@@ -11,7 +11,7 @@ from stealth_odds.checks.scene import Scene
 from stealth_odds.checks.spends import Bonus, Boost, Spend, adjusted
 from stealth_odds.dice.contest import Contest
 from stealth_odds.dice.counts import Counts
-from stealth_odds.dice.outcomes import DEGREES, Outcome, as_outcome, is_hidden
+from stealth_odds.dice.outcomes import DEGREES, Degree, Outcome, as_outcome, is_hidden
 from stealth_odds.dice.scene_roll import CAUGHT, PASSED
 from stealth_odds.errors import InputError, at
 from stealth_odds.heists.changes import CheckChanges
@@ -89,6 +89,15 @@ class StageRules:
         if is_a_vote(self.stage.check):
             return False
         return bool(self.marks or self._named & {*self.outcome_names.values()} - {*DEGREES})
+
+    @cached_property
+    def goes_by_passing(self) -> bool:
+        """Whether all of its members' passes do the same, and so do all of their failures."""
+        if is_a_vote(self.stage.check) or not self._named <= {*DEGREES}:
+            return False
+        effects = [*self.effects, *(self.effect_of(as_outcome(each)) for each in Degree)]
+        progress = bool(self.stage.must_pass)
+        return len({(x.passes, x.alert, x.progress * progress) for x in effects}) == 2
 
     @cached_property
     def has_degrees(self) -> bool:

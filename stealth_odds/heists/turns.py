@@ -13,7 +13,7 @@ from stealth_odds.dice.exact.contests import read_throws
 from stealth_odds.dice.exact.group_rules import GroupRule
 from stealth_odds.dice.exact.observers import ObserverCases, observer_cases
 from stealth_odds.dice.grouping import Floats, Ints, distinct
-from stealth_odds.dice.outcomes import Outcome, as_outcome
+from stealth_odds.dice.outcomes import Degree, Outcome, as_outcome, is_hidden
 from stealth_odds.dice.scene_roll import SceneRoll
 from stealth_odds.heists.choices import Choices, Choose, Chosen
 from stealth_odds.heists.histories import (
@@ -40,6 +40,14 @@ from stealth_odds.heists.turn_tables import (
 Watcher = Callable[[int, int, Floats, Chosen], None]
 
 
+class Telling(NamedTuple):
+    """What a roll must tell apart."""
+
+    sees: str  # what the crew knows when it spends
+    marks: tuple[str, ...]
+    degrees: bool  # or else only a pass from a failure
+
+
 class _Tables(NamedTuple):
     """How the members' endings add up to the crew's outcome."""
 
@@ -62,20 +70,17 @@ class Turns:
     """
 
     def __init__(
-        self,
-        scene: SceneRoll,
-        members: Sequence[Member],
-        sees: str,
-        marks: tuple[str, ...],
-        parts: RollParts,
+        self, scene: SceneRoll, members: Sequence[Member], telling: Telling, parts: RollParts
     ) -> None:
-        self.scene, self.members, self._marks = scene, members, marks
-        self.sees_result, self.cases = sees == "result", _cases(scene, parts)
+        self.scene, self.members, self._marks = scene, members, telling.marks
+        self.sees_result, self.cases = telling.sees == "result", _cases(scene, parts)
         self.cut = self.cases.cut + sum(each.options.cut for each in members)
-        self.turns = tuple(_turn(each, self.cases.values, parts) for each in members)
+        self.turns = tuple(
+            _turn(each, self.cases.values, telling.degrees, parts) for each in members
+        )
         ties = [self.cases.tie_ways(each.contest) for each in members]
         observers = digest(self.cases.chances, self.cases.best, *ties)
-        key = "tables", self.turns, observers, contents(scene), sees, marks
+        key = "tables", self.turns, observers, contents(scene), telling
         tables = parts.once(
             key, partial(self._find_tables, ties, parts), lambda built: built.nbytes
         )
@@ -188,25 +193,30 @@ def _cases(scene: SceneRoll, parts: RollParts) -> ObserverCases:
     )
 
 
-def _turn(member: Member, best: Ints, parts: RollParts) -> Turn:
+def _turn(member: Member, best: Ints, degrees: bool, parts: RollParts) -> Turn:
     """A member's turn against these best scores of the observers."""
     contest, options = member.contest, member.options
 
     def read() -> Turn:
-        endings, reading = _distinct_endings(contest, options, best)
+        endings, reading = _distinct_endings(contest, options, best, degrees)
         key = "turn", id(options), digest(reading, *endings)
         return parts.once(key, lambda: Turn(options, endings, reading), lambda turn: turn.nbytes)
 
-    return parts.once(("reading", id(options), contest.sneak, contest.rules(), digest(best)), read)
+    dice = id(options), contest.sneak, digest(best)
+    return parts.once(("reading", dice, contest.rules(), degrees), read)
 
 
-def _distinct_endings(contest: Contest, options: Options, best: Ints) -> tuple[list[Ints], Ints]:
+def _distinct_endings(
+    contest: Contest, options: Options, best: Ints, degrees: bool
+) -> tuple[list[Ints], Ints]:
     """Each position's endings, and each ending's outcomes by way to settle a tie and best score."""
     bonuses = np.unique(np.concatenate([position.bonuses for position in options.positions]))
     require_small_grid(len(bonuses) * len(options.throws) * len(best))
     thrown = {name: np.tile(column, (len(bonuses), 1)) for name, column in options.columns.items()}
     throws = contest.throws(thrown, contest.dice()[1] + bonuses[:, None])
     reading = np.moveaxis(read_throws(contest, throws, best), 0, 2)
+    if not degrees:
+        reading = np.where(is_hidden(reading), np.int64(Degree.SUCCESS), np.int64(Degree.FAILURE))
     rows = reading.reshape(-1, *reading.shape[2:])
     numbers: dict[bytes, int] = {}
     endings = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows], np.int64)
