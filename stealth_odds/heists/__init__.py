@@ -6,7 +6,7 @@
 - `solver.py` finds each state's worth, for one of the `styles.py`. It asks `stage_roll.py`, where a
   roll is a choice among `setups.py` and then each member's turn (`turns.py`).
 - `many.py` solves many heists at once. `backward.py` takes them through their states in step, for
-  their worths and then their `figures.py`. They share `roll_parts.py`.
+  their worths and then their `figures.py`. They share `roll_parts.py`, and equal stages' states.
 - `solution.py` is what analyses ask. `forecast.py` follows the play to say where runs end,
   and `play.py` follows it with real dice for the sampler.
 - `advice.py` says what the crew does in each situation. `plan_lines.py` merges that into a plan.

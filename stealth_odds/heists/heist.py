@@ -105,7 +105,7 @@ class Heist(HeistParameters):
     # What a copy takes over from the heist that it is made from, as far as they are alike.
     _outline: Hashable = None  # all that the map depends on
     _layout: Layout
-    _valid_under: Hashable = None  # all that a stage's faults depend on, besides the stage
+    _valid_under: object = None  # all that a stage's faults depend on, besides the stage
     _valid: Sequence[StageRules] = ()  # only for `validate`, as a notebook may since edit a rule
 
     def __init__(
@@ -193,12 +193,7 @@ class Heist(HeistParameters):
     def validate(self) -> None:
         if self.stake == 0:
             raise InputError("stake must be above 0.", "For a crew with little to lose, give 1.")
-        under: Hashable = (
-            self._rules_key,
-            tuple(self.things),
-            type(self.points),
-            bool(self.total_points),
-        )
+        under = self._rules_key, tuple(self.things), type(self.points), bool(self.total_points)
         valid = {id(each.stage): each for each in self._valid if under == self._valid_under}
         new = [self._rules_at(stage) for stage in self.stages if id(stage) not in valid]
         require_known_things([each.stage for each in new], self._design["holding"], self.things)
