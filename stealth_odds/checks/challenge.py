@@ -262,7 +262,8 @@ class Challenge(HasParameters):
         sentences = [note.text for note in cls.notes if note.standing == "rule"]
         rulings = [x for x in cls.declared.values() if x.standing == "ruling"]
         if usual := [x.describe(x.default) for x in rulings if x.name not in apart_from]:
-            sentences.append(f"It is played with {listing(usual)}.")
+            opening = "It is played" if sentences else "The game's usual rule,"
+            sentences.append(f"{opening} with {listing(usual)}.")
         return Rules(cls.game_title or cls._title, sentences)
 
     @classmethod

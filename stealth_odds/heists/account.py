@@ -94,8 +94,8 @@ def _own_settings(
             each = each._replace(topic=POINTS, words=words, told=told)
         elif parameter.member:
             each = each._replace(topic=POINTS)
-        elif name == "starts_with" and each.data:
-            told = f"The crew starts with {listing(map(named, each.data))}."
+        elif name == "starts_with" and heist.things:
+            told = f"The crew starts with {listing(map(named, each.data)) or 'nothing'}."
             each = each._replace(topic=THINGS, told=told)
         elif name in ("alarm", "spending", "routing", "stake"):
             each = each._replace(topic="")  # it is told with the alert or the play

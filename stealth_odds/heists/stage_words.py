@@ -43,7 +43,7 @@ def stage_in_words(
     stage, point = rules.stage, rules.stage.check.base_check.point_name
     worded: Worded = {
         "needs": (None, f"to enter, the crew needs {listing(map(named, stage.needs))}"),
-        "cost": (None, f"it costs {plural(stage.cost, point)} to enter"),
+        "cost": (None, f"a cost of {plural(stage.cost, point)} to enter"),
         "on_pass": (
             None,
             f"{'on a pass' if stage.has_check else 'here'}: {_follows(stage.on_pass)}",
@@ -59,9 +59,9 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
     by_progress = (
         bool(stage.must_pass or "must_pass" in varied) and rules.progress != USUAL_PROGRESS
     )
-    until = "it passes" if stage.must_pass == 1 else f"it has passed {stage.must_pass} times"
+    until = "a roll passes" if stage.must_pass == 1 else f"{stage.must_pass} rolls have passed"
     if by_progress:
-        until = f"its progress reaches {stage.must_pass}"
+        until = f"progress reaches {stage.must_pass}"
     holding = "; ".join(
         f"while the crew holds {named(thing)}, its rolls have {changes_in_words(check, changes)}"
         for thing, changes in rules.holding.items()
@@ -81,7 +81,7 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
         else "sees the crew's throws so far, but not what they must beat"
     )
     return {
-        "must_pass": (None, f"the crew rolls until {until}" if stage.must_pass else "no retries"),
+        "must_pass": (None, f"retries until {until}" if stage.must_pass else "no retries"),
         "progress": (
             SETTINGS if by_progress else None if stage.progress else "",
             f"progress moves by {_by_result(rules, rules.progress) or 0}",
@@ -104,14 +104,21 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
 def _by_result(rules: StageRules, table: Mapping[str, int]) -> str:
     """What each result adds. A game's own outcome overrules its degree, so it is named at 0."""
     marks = {*map(spelling, rules.marks)}
-    outcomes = {*rules.keys} - marks
+    degrees = rules.stage.check.base_check.named_degrees()
+    outcomes = {*rules.keys} - marks - ({*DEGREES} - {*degrees})
+    overruling = outcomes & table.keys() - {*DEGREES}
     results: dict[int, list[str]] = {}
     for result in sorted(table, key=lambda result: result == "dramatic_failure"):
-        if result in outcomes and (table[result] or result not in DEGREES):
-            name = "exceptional success" if result == "exceptional" else spaced(result)
-            results.setdefault(table[result], []).append(name)
+        if result in outcomes and (table[result] or result in overruling):
+            # The game's word for a degree lists all of its outcomes.
+            own = degrees.get(result, spaced(result)).replace(", ", " or ").split(" or ")
+            names = [x for x in own if result in overruling or spelling(x) not in overruling]
+            names = [f"{x} success" if x == "exceptional" else x for x in names]
+            results.setdefault(table[result], []).extend(names)
     parts = [
-        f"{f'{add:+}' if add else 0} for {listing(results[add], 'or')}" for add in sorted(results)
+        f"{f'{add:+}' if add else 0} for {listing(results[add], 'or')}"
+        for add in sorted(results)
+        if results[add]
     ]
     parts += [f"{table[x]:+} more with {spaced(x)}" for x in table if x in marks and table[x]]
     return ", ".join(parts)

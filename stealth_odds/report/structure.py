@@ -40,6 +40,7 @@ class Section:
     subsections: list[Subsection] = field(default_factory=list)
     about: Sequence[str] = ()  # paragraphs
     rule: RuleInWords | None = None  # how a declared game is played
+    opening: Subsection | None = None  # one whose prose and settings are those of the whole section
     omissions: list[str] = field(default_factory=list)  # what could not be worked out, and why
     kind: SectionKind = SectionKind.GAMES  # the name by which an author keeps it or leaves it out
 
@@ -61,11 +62,6 @@ class Report:
     own_tables: list[Subsection] = field(default_factory=list)  # the study's, in its order
     warning: str = ""  # a reason not to trust the figures, which comes before everything else
     summary: Subsection | None = None  # for the first screen: a row for each game, and a chart
-
-    def settings_under(self, subsection: Subsection) -> list[tuple[str, str]]:
-        """A subsection's `in_force`, less the rules of any game that has a section for them."""
-        given = {f"Rules of {section.rule.game}" for section in self.sections if section.rule}
-        return [line for line in subsection.in_force if line[0] not in given]
 
     @property
     def subsections(self) -> list[Subsection]:

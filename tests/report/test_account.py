@@ -74,14 +74,15 @@ def test_what_most_stages_share_is_said_once():
     assert "face (rated 3) and muscle (rated 2). Each of them rolls" in lines["Crew"]
     assert lines["At “fence”"] == "A guard rated 0; then “yard” or “roof”."
     assert lines["At “roof”"].startswith("Skulking in Fate 3; ")
-    assert lines["At “vault”"].startswith("Only rogue rolls; a guard rated 3; the crew rolls until")
+    assert lines["At “vault”"].startswith("Only rogue rolls; a guard rated 3; retries until")
 
 
 def test_what_varies_is_left_out():
     scene = so.Scene(HIDE, {"Ada": 4, "Bo": 1}, legs=2)
+    rulings = "4dF as the dice and ties going to the guard"
     assert labelled_list(scene.settings_in_force(["Ada.skill", "legs"])) == [
         ("Game", "Hiding in Fate 3."),
-        ("Rules of Fate 3", "It is played with 4dF as the dice and ties going to the guard."),
+        ("Rules of Fate 3", f"The game's usual rule, with {rulings}."),
         ("Crew", "A crew of Ada and Bo (rated 1)."),
         ("Settings", "A guard rated 2."),
     ]

@@ -1,5 +1,6 @@
 """A shared heist's controls, and how its account reads."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from typer.testing import CliRunner
 import stealth_odds as so
 from stealth_odds.checks.account import labelled_list
 from stealth_odds.cli import app
+from stealth_odds.report.sentences.findings import finding
+from stealth_odds.report.sentences.phrases import TableWords
 from stealth_odds.studies.study import parse_study
 from tests.display.live_pages import cells_of, controls_of, data_of, expected, opening_cell
 
@@ -149,3 +152,29 @@ def test_the_terminal_wraps_a_heists_remarks(command):
     study = Path(so.__file__).parent / "studies" / "gallery" / "press-your-luck.toml"
     lines = CliRunner().invoke(app, [*command.split(), str(study)]).output.splitlines()
     assert max(len(line) for line in lines if "passive" in line) <= 100
+
+
+def test_a_sheet_has_the_strongest_levers_and_no_figure_rounded_away(tmp_path):
+    text = (SAMPLES / "two-jobs.toml").read_text("utf-8")
+    text += '[[tables]]\nname = "steps"\nheist = "bank"\nanalysis = "levers"'
+    sheet = so.write_report(parse_study("report.sections = []\n" + text), tmp_path, "sheet")
+    page = sheet.read_text("utf-8")
+    assert re.findall("<h2>(.*?)</h2>", page) == ["The bank job", "The night train", "steps"]
+    assert re.search(r"Only 16 of \d+ steps", page)
+    assert "+&lt;1" not in page
+    assert ">2.0<" in page  # the mean rolls
+
+
+def test_a_report_lists_no_routing_for_a_map_with_no_fork(tmp_path):
+    text = (SAMPLES / "two-jobs.toml").read_text("utf-8").rpartition("[[heists]]")[0]
+    study = parse_study('report.sections = ["heists"]\n' + text.replace("alarm = 2", "alarm = 1"))
+    page = so.write_report(study, tmp_path, "markdown").read_text("utf-8")
+    assert "| hoarding |" in page
+    assert "random" not in page.lower()
+
+
+def test_the_strongest_lever_names_its_stage():
+    heist = so.Heist([so.Stage("yard", so.fate.Hide(skill=0, observers=2))])
+    levers = so.levers.result(heist)
+    added = levers.with_rows([name == "yard.stunts" for name in levers.values("parameter")])
+    assert re.search("is adding [^,]* at “yard”", finding(TableWords(added, [heist])))

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 from stealth_odds.analysis.results.columns import WORTH
 from stealth_odds.analysis.results.read_frame import ESSENTIAL_COLUMNS
 from stealth_odds.analysis.results.result import AnalysisResult, Kind
-from stealth_odds.analysis.routes import THEN
+from stealth_odds.analysis.routes import NO_CHOICE, THEN
 from stealth_odds.display.charts.changes import tornado
 from stealth_odds.display.charts.inputs import drawable, numbers, require_distinct_rows, with_loot
 from stealth_odds.display.charts.titles import subtitle
@@ -69,6 +69,8 @@ def routes(data: Any, *, ax: Axes | None = None, title: str | None = None) -> Ax
         'Chance of getting away, if the crew must take one route'
     """
     result = drawable(data, "routes", ESSENTIAL_COLUMNS[Kind.ROUTES], gaps=["hidden"])
+    if any(is_a_choice := [route != NO_CHOICE for route in result.values("route")]):
+        result = result.with_rows(is_a_choice)
     hidden = numbers(result, "hidden", may_have_gaps=True)
     shortened, note = _without_shared_stages(result)
     canvas = chance_rows(ax, _labels(shortened, "route"), *odds_and_loot(result))

@@ -46,6 +46,7 @@ def lookup(result: AnalysisResult, digits: int, start: Mapping[str, Any]) -> dic
         raise InputError("This table has no rows with odds.")
     headline = which_chance(result.with_frame(result.frame[answered]), None)
     degrees = [name for name in DEGREES[::-1] if name in result.chances and name != headline]
+    degrees = [name for name in degrees if not result.columns[name].is_needless]
     varying, fixed = axes_of(result)
     axes = _grid_axes(varying, len(result.frame))
     cell_of_row = np.zeros(len(result.frame), int)

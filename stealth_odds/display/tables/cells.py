@@ -22,6 +22,7 @@ SAMPLED, CONVENTION, TIERED, BLANK = "~", "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N
 MISSED = "\N{BALLOT X}"
 CONVENTION_NOTE = "our convention, as the game has no such degree"
 
+_WHOLE_FROM = 10
 _PALE_BELOW = 5  # a change of fewer points stays pale, even where it is the column's largest
 
 
@@ -30,6 +31,8 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
     values, unit = result.values(name), result.unit(name)
     sizes = [abs(value) for value in values if is_number(value)]
     largest = max([_PALE_BELOW, *filter(math.isfinite, sizes)])
+    # Whole percentages are enough, but 2.4 rolls are not 2, nor is a change of 0.4 none.
+    decimals = max(digits, int(any(0 < size < _WHOLE_FROM for size in sizes)))
     values = _in_each_games_terms(result, name, values)
     holds_figures = bool(sizes) or not (unit.is_label or unit is Unit.PROSE)
     cells = []
@@ -44,7 +47,7 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
             text = f"{CONVENTION} {text}" if name in conventions else text
             cells.append(Cell(text, True, blend(scale_of(str(name)), value)))
         else:
-            text = SAMPLED * bool(sampled) + _number_text(result, name, value, digits)
+            text = SAMPLED * bool(sampled) + _number_text(result, name, value, decimals)
             is_change = unit in (Unit.POINTS, Unit.GAIN)
             shade = blend(CHANCE_SCALE, 0.5 + 0.35 * value / largest) if is_change else ""
             cells.append(Cell(text, True, shade))

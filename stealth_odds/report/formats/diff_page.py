@@ -17,6 +17,7 @@ from stealth_odds.baselines.moves import RowMove, count_rows
 from stealth_odds.baselines.precision import as_number
 from stealth_odds.baselines.row_names import plain_row_names
 from stealth_odds.baselines.study_diff import StudyDiff
+from stealth_odds.checks.account import labelled_list
 from stealth_odds.display.charts.target_marks import BAND_COLOUR
 from stealth_odds.display.charts.titles import chance_title
 from stealth_odds.display.drawing.canvas import Canvas
@@ -54,6 +55,7 @@ class _Article(NamedTuple):
     sentences: list[str]
     moves: _Figure
     alone: _Figure  # what each edit does without the others
+    in_force: list[tuple[str, str]]  # in the new draft
 
 
 def write_page(found: StudyDiff, path: Path) -> None:
@@ -83,6 +85,7 @@ def _article(found: StudyDiff, name: str) -> _Article:
         [*finding, *found.explain(name)],
         _Figure(charts, found.moves_table(name, _MOST_ROWS_SHOWN)),
         alone,
+        labelled_list(table.in_force),
     )
 
 

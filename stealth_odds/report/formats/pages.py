@@ -31,6 +31,7 @@ _DIGITS = 1  # unless the author chooses others
 _MOST_ROWS_SHOWN = 100
 _MOST_ROWS_ON_A_SHEET = 1_000  # about twenty pages
 _MOST_ROWS_IN_A_SMALL_TABLE = 30
+_MOST_LEVERS_ON_A_SHEET = 16
 _PANELS_OF_A_SLICE = 30
 _MOST_CSV_EMBEDDED = 1_000_000  # bytes inside the page; any more is linked beside it
 
@@ -89,14 +90,29 @@ def markdown(report: Report) -> dict[str, bytes]:
 
 def sheet(report: Report) -> dict[str, bytes]:
     """sheet.html: the study's own tables alone, packed closely for printing."""
-    tables = []
+    tables, titles = [], {section.opening: section.title for section in report.sections}
     for each in report.own_tables:
         result = replace(each.result, wanted={})  # targets are no concern of a GM's
-        table = _table(replace(each, result=result), _MOST_ROWS_ON_A_SHEET, default_digits=0)
+        shown = _strongest_levers(result) if result.kind is Kind.LEVERS else result
+        table = _table(replace(each, result=shown), _MOST_ROWS_ON_A_SHEET, default_digits=0)
+        if shown.row_count < result.row_count:
+            note = f"Only {shown.row_count} of {result.row_count:,} steps, the strongest first."
+            table = replace(table, notes=[*table.notes, note])
+        if each in titles:  # its list says how the crew plays
+            each = replace(each, title=titles[each], about="")
         summary = "" if each.in_force and result.kind.is_odds else sentences(result.summary)
         is_small = len(table.rows) <= _MOST_ROWS_IN_A_SMALL_TABLE and fits_half_of(table, SHEET)
         tables.append((each, replace(table, caption=each.about or summary), is_small))
     return {"sheet.html": fill_template("sheet.html", report=report, tables=tables, medium=SHEET)}
+
+
+def _strongest_levers(levers: AnalysisResult) -> AnalysisResult:
+    """The first rows, with at most two for any one parameter, and only the columns that matter."""
+    names, ranked_by = levers.values("parameter"), {levers.change_column.removesuffix("_change")}
+    rows = [row for row, name in enumerate(names) if names[:row].count(name) < 2]
+    if levers.row_count > _MOST_LEVERS_ON_A_SHEET:
+        levers = levers.with_rows(rows[:_MOST_LEVERS_ON_A_SHEET])
+    return levers.without_columns(*{"direction", "rolls", "worth"} & {*levers.cells} - ranked_by)
 
 
 def _table(subsection: Subsection, most_rows: int, default_digits: int) -> Table:

@@ -6,7 +6,7 @@ from functools import partial
 
 from stealth_odds import limits
 from stealth_odds.analysis.hauls import hauls
-from stealth_odds.analysis.heist_summary import play_in_words, plays_its_best
+from stealth_odds.analysis.heist_summary import play_in_words
 from stealth_odds.analysis.plan import CUT_SHORT, ONLY_THE_LIKELIEST, plan, plan_title
 from stealth_odds.analysis.play_styles import play_styles, styles_that_differ
 from stealth_odds.analysis.results.result import Analysis, AnalysisResult, Kind, make_result
@@ -18,6 +18,7 @@ from stealth_odds.checks.account import labelled_list
 from stealth_odds.display import charts
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
+from stealth_odds.heists.remarks import on_what_never_applies
 from stealth_odds.report.sections.probes import skip_on_error
 from stealth_odds.report.sections.subsections import from_table, make_subsection, with_targets
 from stealth_odds.report.sentences.heist_findings import odds_finding, what_points_add
@@ -35,8 +36,9 @@ def heist_section(name: str, heist: Heist, tables: Sequence[StudyTable]) -> Sect
     """The section on one heist. `tables` are the study's on it, starting with its own."""
     own, *others = tables
     asked = {table.result.kind for table in others if table.base == heist}
-    about = [f"{_how_it_plays(heist)} {heist.odds_remarks()}".strip()]
-    section = Section(own.title, about=about, kind=SectionKind.HEISTS)
+    odds = _odds(own, heist)
+    about = [*on_what_never_applies(heist.rules, heist.alarm, heist.things)]
+    section = Section(own.title, about=about, opening=odds, kind=SectionKind.HEISTS)
 
     def add(analysis: Analysis[...], kind: Kind, title: str) -> None:
         if kind not in asked:
@@ -47,7 +49,7 @@ def heist_section(name: str, heist: Heist, tables: Sequence[StudyTable]) -> Sect
     leading = [x for x in others if x.base == heist and x.result.kind is Kind.PLAY_STYLES]
     section.subsections += (_variation(table, own) for table in leading)
     add(play_styles, Kind.PLAY_STYLES, "Ways of playing")
-    section.subsections.append(_odds(own, heist))
+    section.subsections.append(odds)
     add(hauls, Kind.HAULS, "How the job ends")
     add(stages, Kind.STAGES, "The map, and where the crew is caught")
     if _has_a_use_for_points(heist):
@@ -61,12 +63,6 @@ def heist_section(name: str, heist: Heist, tables: Sequence[StudyTable]) -> Sect
     _add_whole_plan(section, name, heist)
     section.subsections.append(_rulings(name, heist))
     return section
-
-
-def _how_it_plays(heist: Heist) -> str:
-    if plays_its_best(heist):
-        return "Unless a table says otherwise, the crew picks its way and spends as well as it can."
-    return f"Unless a table says otherwise, the job is played with {play_in_words(heist)}."
 
 
 def _has_something_to_show(result: AnalysisResult) -> bool:
@@ -84,8 +80,9 @@ def _odds(table: StudyTable, heist: Heist) -> Subsection:
         "The odds",
         with_targets(table),
         finding=odds_finding(heist),
+        about=f"With {play_in_words(heist)}, as in every table here that does not say otherwise.",
         chart=None,
-        in_force=labelled_list(table.in_force),
+        in_force=labelled_list(table.in_force, rules=False),
         from_study=True,
     )
 

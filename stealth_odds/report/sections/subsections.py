@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from stealth_odds.analysis.plan import in_sentences
-from stealth_odds.analysis.play_styles import styles_in_words
+from stealth_odds.analysis.play_styles import styles_in_words, styles_that_differ
 from stealth_odds.analysis.results.result import AnalysisResult, Kind
 from stealth_odds.checks.account import labelled_list
 from stealth_odds.checks.challenge import Challenge
@@ -36,6 +36,8 @@ def make_subsection(
     **given: Any,
 ) -> Subsection:
     """A subsection with the fields `given`. Its chart and finding default to the result's own."""
+    if result.kind is Kind.PLAY_STYLES and (differing := styles_that_differ(result)).row_count > 1:
+        result = differing
     subsection = Subsection(name, title, result, **given)
     if "chart" not in given and len(result.frame) <= _MOST_ROWS_DRAWN:
         with suppress(InputError):  # no chart shows every row, so the table stands alone
@@ -63,7 +65,7 @@ def from_table(table: StudyTable) -> Subsection:
             subsection.about = f"Each result is that of the worst roll. {subsection.about}".strip()
     if result.kind is Kind.SOLVE and len(result.frame) > _MOST_ANSWERS_DRAWN and not result.wanted:
         subsection.chart_data = _nearest_answers(result)
-    subsection.in_force = labelled_list(table.in_force)
+    subsection.in_force = labelled_list(table.in_force, rules=False)
     if table.base is None:
         remarks = [remark for each in table.systems for remark in _remarks_on(each, table)]
         subsection.about = " ".join([*remarks, subsection.about]).strip()

@@ -40,7 +40,7 @@ from stealth_odds.report.sentences.phrases import (
     told_apart,
 )
 from stealth_odds.report.sentences.rankings import Game, across_games, whole_percent
-from stealth_odds.words import capital, percentage_points, plural
+from stealth_odds.words import capital, named, percentage_points, plural
 
 _ORDINALS = {2: "second", 3: "third", 4: "fourth", 5: "fifth", 6: "sixth"}
 
@@ -214,7 +214,9 @@ def _lever(words: TableWords, row: Row) -> str:
         return f"{'raising' if size > 0 else 'lowering'} {noun} {how_far}"
     if variable.parameter.many:
         verb = "adding" if step.direction == "up" else "dropping"
-        return f"{verb} {variable.parameter.wording.value(step.choice)}"
+        wording = variable.parameter.wording
+        whose = f" for {named(wording.member)}" if wording.member else ""
+        return wording.at_its_stage(f"{verb} {wording.value(step.choice)}{whose}")
     return f"playing with {variable.describe(step.position)}"
 
 
