@@ -40,9 +40,6 @@ _VOTES_NOTE = Note(
 )
 
 
-suggests_keywords(SceneParameters)
-
-
 @suggests_keywords
 class Scene(SceneParameters):
     """A party against the same observers, leg after leg. It takes its check's parameters too.

@@ -14,11 +14,13 @@ from stealth_odds.checks.rules_and_rulings import rule
 from stealth_odds.checks.wording import Wording
 from stealth_odds.dice.interning import cached
 from stealth_odds.errors import InputError, at
+from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import choose, plural, spelling
 
 GROUPS = ("all", "any", "majority", "half", "votes", "weakest", "leader")
 
 
+@suggests_keywords
 class SceneParameters(Challenge):
     """The part of `Scene` that holds its values, and makes each member's check from them."""
 

@@ -39,6 +39,7 @@ class Spend:
     keeps_better = False  # whether a new throw stands only if it scores more than the old one
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         show_only_users_lines(cls)
 
     def __init__(
