@@ -72,7 +72,7 @@ def read_targets(expect: Mapping[str, Any], result: AnalysisResult) -> tuple[Tar
     for spelled, ends in expect.items():
         column = choose(spelled, numeric, "column in expect")
         is_chance = result.unit(column) is Unit.CHANCE
-        low, high = _read_ends(column, ends, is_chance)
+        low, high = read_ends(column, ends, is_chance)
         targets.append(Target(column, low, high, is_chance, columns[column]))
     return tuple(targets)
 
@@ -92,7 +92,8 @@ def _ends_of_range(text: str) -> list[str] | None:
     return None if ends is None or ("%" in text and not unit) else [end + unit for end in ends]
 
 
-def _read_ends(column: str, ends: Any, is_chance: bool) -> tuple[float, float]:
+def read_ends(column: str, ends: Any, is_chance: bool) -> tuple[float, float]:
+    """The low and the high end of a target, as a study gives it."""
     pair = _ends_of_range(ends) if isinstance(ends, str) else ends
     if isinstance(pair, list) and len(pair) == 2:
         low, high = map(read_number, pair)

@@ -6,6 +6,7 @@ heist, since that is where the rule is, or else in the table that has the target
 
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from stealth_odds.analysis.heist_summary import require_heist
 from stealth_odds.analysis.tuning.rule_changes import plain_value
@@ -15,9 +16,17 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.homebrew import Homebrew
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.scene import Scene
+from stealth_odds.studies.editing import value_at
+from stealth_odds.studies.sections import KeyPath
 from stealth_odds.studies.spec import read_spec
 from stealth_odds.studies.study import Study
-from stealth_odds.study_tuning.editing import Edit, KeyPath, has_key
+
+
+class Edit(NamedTuple):
+    """A value to give to one key of a study."""
+
+    path: KeyPath
+    value: Any
 
 
 class EditLocator:
@@ -106,7 +115,7 @@ class EditLocator:
         return self._first_given([(*own, "default"), own]) or as_a_key
 
     def _first_given(self, paths: Iterable[KeyPath]) -> KeyPath:
-        return next((path for path in paths if has_key(self._given, path)), ())
+        return next((path for path in paths if value_at(self._given, path) is not None), ())
 
 
 def _new(entry: KeyPath, check: Challenge, name: str) -> KeyPath:

@@ -1,9 +1,10 @@
 """Looks for the smallest edit to a study that meets its design targets."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,10 +29,10 @@ from stealth_odds.errors import InputError, at
 from stealth_odds.files.access import read_text
 from stealth_odds.number_text import expand_ranges
 from stealth_odds.studies.check_builder import read_value
+from stealth_odds.studies.editing import put
 from stealth_odds.studies.spec import read_spec
 from stealth_odds.studies.study import Study, parse_study
-from stealth_odds.study_tuning.edit_locator import EditLocator
-from stealth_odds.study_tuning.editing import Edit, edited
+from stealth_odds.study_tuning.edit_locator import Edit, EditLocator
 from stealth_odds.study_tuning.formulas import nearby_formulas, split_formulas
 from stealth_odds.words import brief, choose, listing, spelling, with_article
 
@@ -54,6 +55,7 @@ class StudySearch:
         over: For each parameter or formula, the values to try, as they were typed.
         most_changes: How many may change at once.
         text: The study, if it is not to be read from its file.
+        parse: What makes a study of the text, before and after each edit.
     """
 
     def __init__(
@@ -62,9 +64,11 @@ class StudySearch:
         over: Mapping[str, str] | None = None,
         most_changes: int | None = None,
         text: str | None = None,
+        parse: Callable[[str, Path], Study] = parse_study,
     ) -> None:
         self.path, self.text = path, read_text(path) if text is None else text
-        self.study, self._spec = parse_study(self.text, path).work_out(), read_spec(self.text)
+        self.study, self._spec = parse(self.text, path).work_out(), read_spec(self.text)
+        self._parse = parse
         self._rows = row_goals(self.study)
         self.goals = [row.goal for row in self._rows]
         self.untunable = [
@@ -94,8 +98,8 @@ class StudySearch:
         working, problems = [], []
         for combination in fits[:_MOST_FIXES_TRIED]:
             try:
-                text = edited(self.text, self._edits(combination.changes))
-                fix = Fix(combination, text, parse_study(text, self.path).work_out())
+                text = self._edited(self._edits(combination.changes))
+                fix = Fix(combination, text, self._parse(text, self.path).work_out())
             except InputError as error:
                 problems.append(f"with {combination}, {error}")
                 continue
@@ -210,9 +214,9 @@ class StudySearch:
     def _goals_with(self, formulas: Changes) -> list[Goal]:
         """The goals of the study as it would be with other formulas."""
         if formulas not in self._goals_by_formulas:
-            text = edited(self.text, [self._formula_edits[change] for change in formulas])
+            text = self._edited([self._formula_edits[change] for change in formulas])
             try:
-                study = parse_study(text, self.path)
+                study = self._parse(text, self.path)
                 used = {name for row in self._rows for name in (row.table.name, row.table.heist)}
                 tables = {name: each for name, each in study.tables.items() if name in used}
                 rows = row_goals(replace(study, tables=tables))
@@ -224,6 +228,9 @@ class StudySearch:
         if isinstance(found, InputError):
             raise found
         return found
+
+    def _edited(self, edits: Sequence[Edit]) -> str:
+        return reduce(lambda text, edit: put(text, *edit), edits, self.text)
 
     def _edits(self, changes: Changes) -> list[Edit]:
         edits = [self._formula_edits[each] for each in changes if each in self._formula_edits]

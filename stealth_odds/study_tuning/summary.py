@@ -1,16 +1,28 @@
 """What tuning a study found: the changes that fit, the edited text, and both in words."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
 
 from stealth_odds.analysis.tuning.rule_changes import Reach
 from stealth_odds.analysis.tuning.search import Combination
 from stealth_odds.analysis.tuning.tune import cost_in_words, skipped_in_words
 from stealth_odds.baselines.blocks import ROWS_SHOWN, Block, first_rows
 from stealth_odds.baselines.study_diff import StudyDiff
-from stealth_odds.study_tuning.editing import instructions
+from stealth_odds.errors import InputError
+from stealth_odds.study_tuning.instructions import instructions
 from stealth_odds.study_tuning.search import Fix, StudySearch, missed_targets
 from stealth_odds.text_table import Cell, Table
 from stealth_odds.words import listing, plural
+
+
+class Offer(NamedTuple):
+    """Some changes that meet the targets."""
+
+    words: str
+    gives: str  # the figure, after them, of the row that misses by most now
+    text: str  # the edited study
 
 
 class Tuning:
@@ -29,9 +41,14 @@ class Tuning:
         self._missed = missed_targets(self.fix.study if self.fix else study.study)
         self.succeeded = not self._missed
 
-    def text_with(self, fit: Combination) -> str:
-        """The study's text, edited to make any one of `fits`."""
-        return self._study.first_fix([fit]).text
+    def offers(self, most: int) -> list[Offer]:
+        """The smallest of `fits` that work as edits, each ready to be made."""
+        offers = []
+        for fit in self.fits[:most] if self.fix else ():
+            with suppress(InputError):
+                text, gives = self._study.first_fix([fit]).text, self._search.text(self._worst, fit)
+                offers.append(Offer(self.in_words(fit), gives, text))
+        return offers
 
     def in_words(self, combination: Combination) -> str:
         """Some changes, each with the value that it replaces, and what players would then pay."""
@@ -95,10 +112,15 @@ class Tuning:
         advice = "Widen a target, or try more with --over NAME=VALUES or --most-changes N."
         yield Block(f"Nothing meets every target, out of {tried}. {advice}", [])
 
+    @cached_property
+    def _worst(self) -> int:
+        """The goal that is missed by most now."""
+        goals, now = self._search.goals, self._searched.now.chances
+        return max(range(len(goals)), key=lambda at: float(goals[at].distance_outside(now[at])))
+
     def _fits_table(self, fits: Sequence[Combination], top: int) -> Table | None:
         """Each fit, with what it gives for the row that misses its target by most now."""
-        goals, now = self._search.goals, self._searched.now.chances
-        worst = max(range(len(goals)), key=lambda at: float(goals[at].distance_outside(now[at])))
+        goals, worst = self._search.goals, self._worst
         rows = [
             [Cell(self.in_words(fit)), Cell(self._search.text(worst, fit), True)]
             for fit in fits[:top]

@@ -269,10 +269,12 @@ def test_an_edit_that_would_break_another_table_is_not_printed(run):
     assert "s.toml: table 't'" in run("tune s.toml --over sneak=d12+d(skill)+2", 2)
 
 
-def test_a_stage_that_stands_apart_from_its_heist_is_named(run):
+def test_a_stage_that_stands_apart_from_its_heist_is_edited_where_it_stands(run):
     heist, heading, vault = HEIST.rpartition("[[heists.stages]]")
     STUDY.write_text(heist + SYSTEM + heading + vault)
-    assert "comes after another heading" in run("tune s.toml --over vault.modifier=3", 2)
+    (line,) = follow(run("tune s.toml --over vault.modifier=3"))
+    assert "modifier = 3" in line
+    assert STUDY.read_text().index(line) > STUDY.read_text().index("[[systems]]")
 
 
 def test_a_priced_change_says_what_it_costs(run):
@@ -331,7 +333,7 @@ def test_a_study_is_tuned_in_memory_and_any_fit_can_be_made():
     tuning = Tuning(StudySearch(STUDY, text=EVEN))
     assert tuning.succeeded
     assert tuning.fix.text == EVEN.replace('ties = "observer"', 'ties = "sneak"')
-    assert tuning.text_with(tuning.fits[1]) == EVEN.replace("7+observer", "6+observer")
+    assert tuning.offers(2)[1].text == EVEN.replace("7+observer", "6+observer")
     assert next(tuning.blocks()).table.rows[0][-1].text == "58.33%"
     assert not STUDY.exists()
 
