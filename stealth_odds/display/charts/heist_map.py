@@ -1,7 +1,7 @@
 """A heist's map, with how the crew flows through it and where it is caught."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -10,17 +10,17 @@ from matplotlib.path import Path
 
 from stealth_odds.analysis.results.read_frame import ESSENTIAL_COLUMNS
 from stealth_odds.analysis.results.result import AnalysisResult, Kind
-from stealth_odds.analysis.stages import LOCKED, stages
+from stealth_odds.analysis.stages import stages
 from stealth_odds.display.charts.inputs import drawable, numbers
 from stealth_odds.display.charts.titles import subtitle
 from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import LINE_SPACING, SIZE, SMALL, height, width, wrap
+from stealth_odds.display.drawing.map_contents import Box, Way, map_of
 from stealth_odds.display.drawing.map_layout import Node, arrange, flow_width
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, GRID, INK, LOSS, MUTED, PAPER
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
 from stealth_odds.keywords import suggests_keywords
-from stealth_odds.words import percent, points
 
 _FLOW, _AFTER_FAILURE = DEGREE_COLOURS["success"], DEGREE_COLOURS["failure"]
 _LOCK = 2.2  # the thickness of a locked stage's edge
@@ -28,52 +28,26 @@ _PADDING, _BAR = 5.0, 5.0  # points inside a box's edge, and the thickness of it
 _NARROWEST_BOX = 55.0
 _UNUSED: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (3, 2.5))}
 
-Ends = Collection[tuple[int, int]]  # of some ways: the places that each leads from and to
+
+def _lines(box: Box, room: float) -> list[list[tuple[str, str]]]:
+    """The notes and figures under a box's name, each with its colour."""
+    ink = PAPER if box.reached is None else INK
+    notes = [[(line, ink)] for note in box.notes for line in wrap(note, room, SMALL).splitlines()]
+    figures = [(text, LOSS if is_caught else MUTED) for text, is_caught in box.figures]
+    if figures and _line_width(figures) <= room:
+        return [*notes, figures]
+    return notes + [
+        [(line, colour)]
+        for text, colour in figures
+        for line in wrap(text, room, SMALL).splitlines()
+    ]
 
 
-class _Box(NamedTuple):
-    """What the map says of one place. The start and the end have no figures."""
-
-    name: str
-    reached: float | None = None
-    caught: float = 0.0
-    spent: str = ""
-    notes: Sequence[str] = ()
-
-    def lines(self, room: float) -> list[list[tuple[str, str]]]:
-        """The notes and figures under its name, each with its colour."""
-        notes = [
-            [(line, PAPER if self.reached is None else INK)]
-            for note in self.notes
-            for line in wrap(note, room, SMALL).splitlines()
-        ]
-        return notes if self.reached is None else notes + self._figures(room)
-
-    @property
-    def is_locked(self) -> bool:
-        """Whether the crew needs something to enter."""
-        return any(note.startswith(LOCKED) for note in self.notes)
-
-    def _figures(self, room: float) -> list[list[tuple[str, str]]]:
-        """On one line, or else one to a line."""
-        figures = [(f"{percent(self.reached, 1)} reach it" if self.reached else "not taken", MUTED)]
-        if self.caught:
-            figures.append((f"{percent(self.caught, 1)} caught", LOSS))
-        if self.spent:
-            figures.append((self.spent, MUTED))
-        if _line_width(figures) <= room:
-            return [figures]
-        return [
-            [(line, colour)]
-            for text, colour in figures
-            for line in wrap(text, room, SMALL).splitlines()
-        ]
-
-    def height(self, room: float) -> float:
-        """The height that it needs, with so much room for its text."""
-        text = height(wrap(self.name, room, SIZE, "bold"))
-        text += len(self.lines(room)) * SMALL * LINE_SPACING
-        return text + 2 * _PADDING + (_BAR + 3 if self.reached else 0)
+def _height(box: Box, room: float) -> float:
+    """The height that a box needs, with so much room for its text."""
+    text = height(wrap(box.name, room, SIZE, "bold"))
+    text += len(_lines(box, room)) * SMALL * LINE_SPACING
+    return text + 2 * _PADDING + (_BAR + 3 if box.reached else 0)
 
 
 @suggests_keywords
@@ -104,15 +78,9 @@ def heist_map(data: Any, *, ax: Axes | None = None, title: str | None = None) ->
             "A map needs a row for each stage of one heist, as so.stages gives. For a table that "
             "you have filtered or joined, use so.charts.stages."
         )
-    # The start is place 0, the stages follow as the heist lists them, and the end is last.
-    names = list(dict.fromkeys(move.source for move in result.moves))
-    arrows = {
-        (names.index(x.source), names.index(x.target) if x.target else len(names)): x
-        for x in result.moves
-    }
-    moves = {ends: arrow.chance for ends, arrow in arrows.items()}
-    failures = {ends for ends, arrow in arrows.items() if arrow.follows_failure}
-    boxes = _boxes(result, names[1:])
+    for name in "reached", "caught":
+        numbers(result, name)  # which refuses anything but chances
+    boxes, moves, failures = contents = map_of(result)
     canvas = Canvas(ax)
     canvas.right = 0
     rows = arrange(moves, canvas.span)
@@ -120,16 +88,14 @@ def heist_map(data: Any, *, ax: Axes | None = None, title: str | None = None) ->
         canvas.refuse("This map has too many ways side by side to draw. Use so.charts.stages.")
     bottom = 0.0
     for number, row in enumerate(rows):
-        top = _draw_ways(canvas, row, bottom, failures) if number else 1.0
-        bottom = top + max(boxes[n.place].height(_room(n)) for n in row if n.is_box)
+        top = _draw_ways(canvas, contents.ways_into(row), bottom) if number else 1.0
+        bottom = top + max(_height(boxes[n.place], _room(n)) for n in row if n.is_box)
         for node in row:
             if node.is_box:
                 _draw_box(canvas, boxes[node.place], node, top, bottom)
             else:
                 # It overlaps the ways above and below it a little, so that no seam shows.
-                ends = (node.x, top - 0.4), (node.x, bottom + 0.4)
-                failed = _follows_failure(node, node.place, failures)
-                _draw_way(canvas, *ends, sum(node.sources.values()), failed)
+                _draw_way(canvas, contents.lane(node), top - 0.4, bottom + 0.4)
     canvas.height = bottom + 1
     canvas.ax.set(xlim=(0, canvas.span), ylim=(canvas.height, 0), xticks=[], yticks=[])
     legend: list[Any] = [(Patch(color=_FLOW), "goes on"), (Patch(color=LOSS), "caught")]
@@ -149,28 +115,6 @@ def has_whole_map(result: AnalysisResult) -> bool:
     return len(result.frame) == len(on_the_map) and set(result.frame["stage"]) == on_the_map
 
 
-def _boxes(result: AnalysisResult, names: Sequence[str]) -> list[_Box]:
-    """A box for the start, for each of these stages, and for the end."""
-    spent, notes = result.frame.get("average_spent", [0] * len(names)), result.map_notes
-    figures = zip(numbers(result, "reached"), numbers(result, "caught"), spent, strict=True)
-    by_name = {
-        name: _Box(name, reached, caught, _spent_in_words(average), notes.get(name, ()))
-        for name, (reached, caught, average) in zip(result.frame["stage"], figures, strict=True)
-    }
-    escaped = min(sum(move.chance for move in result.moves if not move.target), 1.0)
-    if not result.frame["caught"].any():
-        escaped = 1.0
-    return [
-        _Box("Start"),
-        *map(by_name.__getitem__, names),
-        _Box(f"{percent(escaped, 1)} get away", notes=notes.get("", ())),
-    ]
-
-
-def _spent_in_words(average: float) -> str:
-    return f"{points(average).removeprefix('+')} points spent" if average else ""
-
-
 def _room(node: Node) -> float:
     return node.width - 2 * _PADDING
 
@@ -179,10 +123,10 @@ def _line_width(figures: Sequence[tuple[str, str]]) -> float:
     return sum(width(text, SMALL) for text, _ in figures) + SMALL * (len(figures) - 1)
 
 
-def _draw_box(canvas: Canvas, box: _Box, node: Node, top: float, bottom: float) -> None:
+def _draw_box(canvas: Canvas, box: Box, node: Node, top: float, bottom: float) -> None:
     room, is_stage = _room(node), box.reached is not None
     name = wrap(box.name, room, SIZE, "bold")
-    widest = max([width(name, SIZE, "bold"), *map(_line_width, box.lines(room))])
+    widest = max([width(name, SIZE, "bold"), *map(_line_width, _lines(box, room))])
     across = node.width if is_stage else min(max(widest + 30, 110), node.width)
     looks: dict[str, Any] = {"facecolor": GAIN, "edgecolor": GAIN, "lw": 0.8}
     ink = PAPER
@@ -192,10 +136,10 @@ def _draw_box(canvas: Canvas, box: _Box, node: Node, top: float, bottom: float) 
         ink = INK if box.reached else MUTED
     corner, style = (node.x - across / 2, top), "round,pad=0,rounding_size=4"
     canvas.ax.add_patch(FancyBboxPatch(corner, across, bottom - top, style, **looks))
-    y = top + _PADDING + (0 if box.reached else (bottom - top - box.height(room)) / 2)
+    y = top + _PADDING + (0 if box.reached else (bottom - top - _height(box, room)) / 2)
     canvas.write(node.x, y + height(name) / 2, name, size=SIZE, fontweight="bold", color=ink)
     y += height(name)
-    for line in box.lines(room):
+    for line in _lines(box, room):
         x = node.x - _line_width(line) / 2
         for text, colour in line:
             canvas.write(
@@ -209,47 +153,19 @@ def _draw_box(canvas: Canvas, box: _Box, node: Node, top: float, bottom: float) 
             canvas.ax.add_patch(Rectangle(corner, share * room, _BAR, facecolor=colour, lw=0))
 
 
-def _follows_failure(node: Node, target: int, failures: Ends) -> bool:
-    """Whether all that goes on from a box, or along a lane, to a place has failed a stage."""
-    if node.is_box:
-        return (node.place, target) in failures
-    return all(_follows_failure(source, target, failures) for source in node.sources)
-
-
-def _draw_ways(canvas: Canvas, row: Sequence[Node], top: float, failures: Ends) -> float:
+def _draw_ways(canvas: Canvas, ways: Sequence[Way], top: float) -> float:
     """Draws the ways into a row from the bottom of the row above, and gives where they end."""
-    ways = [(source, node) for node in row for source in sorted(node.sources, key=lambda s: s.x)]
-    bottom = top + 14 + min(0.22 * max(abs(source.x - node.x) for source, node in ways), 34)
-
-    def x_at(side: int, way: tuple[Node, Node]) -> float:
-        """Where a way meets one of its two nodes, beside the other ways that meet it there."""
-        node, sharing = way[side], [each for each in ways if each[side] is way[side]]
-        gap = min(3, 40 / len(sharing))
-        widths = [flow_width(target.sources[source]) + gap for source, target in sharing]
-        place = sharing.index(way)
-        offset = sum(widths[:place]) + (widths[place] - sum(widths)) / 2
-        return node.x + offset if node.is_box else node.x
-
+    bottom = top + 14 + min(0.22 * max(abs(way.start - way.end) for way in ways), 34)
     for way in ways:
-        source, target = way
-        ends = (x_at(0, way), top), (x_at(1, way), bottom)
-        failed = _follows_failure(source, target.place, failures)
-        _draw_way(canvas, *ends, target.sources[source], failed)
+        _draw_way(canvas, way, top, bottom)
     return bottom
 
 
-def _draw_way(
-    canvas: Canvas,
-    start: tuple[float, float],
-    end: tuple[float, float],
-    chance: float,
-    failed: bool,
-) -> None:
-    middle = (start[1] + end[1]) / 2
-    curve = Path(
-        [start, (start[0], middle), (end[0], middle), end], [Path.MOVETO, *[Path.CURVE4] * 3]
-    )
-    looks = {"color": _AFTER_FAILURE if failed else _FLOW, "linewidth": flow_width(chance)}
-    looks = looks if chance else _UNUSED
-    order = 0.5 if chance else 0.7  # behind the boxes, with dashes over any flow that they cross
+def _draw_way(canvas: Canvas, way: Way, top: float, bottom: float) -> None:
+    middle = (top + bottom) / 2
+    corners = [(way.start, top), (way.start, middle), (way.end, middle), (way.end, bottom)]
+    curve = Path(corners, [Path.MOVETO, *[Path.CURVE4] * 3])
+    colour = _AFTER_FAILURE if way.follows_failure else _FLOW
+    looks = {"color": colour, "linewidth": flow_width(way.chance)} if way.chance else _UNUSED
+    order = 0.5 if way.chance else 0.7  # behind the boxes, with dashes over any flow they cross
     canvas.ax.add_patch(PathPatch(curve, fill=False, capstyle="butt", zorder=order, **looks))
