@@ -36,6 +36,8 @@ CSV_CELLS = 5_000_000  # with the empty ones
 WORKBOOK_BYTES = 30_000_000  # unpacked, apart from pictures
 WORKBOOK_CELLS = 2_000_000  # on one sheet, with the empty ones before each row's last
 CONVERTED_CASES = 5_000
+WORKBENCH_CHARACTERS = 100_000  # of a study in the workbench
+LINK_CHARACTERS = 60_000
 
 # The most that one step of the exact engine may cost: each takes about a second.
 GRID = 10_000_000

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from threading import Lock
 from typing import Any
 
@@ -12,8 +13,21 @@ DELAY = 1.0  # seconds before the bar appears
 LONG = 3600  # seconds left, above which even a log that can show no bar is told
 
 Update = Callable[[int], object]
+Listener = Callable[[str, int, int], object]  # takes a label, the work done and the total
 
 _FORMAT = "{l_bar}{bar}| {n:,} of {total:,}, {remaining} left"
+_BETWEEN_REPORTS = 0.2  # seconds
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting_to(listener: Listener) -> Iterator[None]:
+    """Within its block, a long run tells this function how far it is, and shows no bar."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 @contextmanager
@@ -24,6 +38,7 @@ def progress(label: str, total: int) -> Iterator[Update]:
     """
     start, done, lock = time.monotonic(), 0, Lock()
     show: Update | None = None
+    listener = _listener.get()
 
     # tqdm has a delay of its own, but using it would make every short run import tqdm.
     def advance(amount: int) -> None:
@@ -34,6 +49,10 @@ def progress(label: str, total: int) -> Iterator[Update]:
                 show(amount)
             elif not done:
                 start = time.monotonic()
+            elif listener:
+                if time.monotonic() - start >= _BETWEEN_REPORTS:
+                    start = time.monotonic()
+                    listener(label, done, total)
             elif (elapsed := time.monotonic() - start) >= DELAY:
                 left = elapsed * (total - done) / done
                 show = stack.enter_context(_open_bar(label, done, total, left)).update

@@ -21,6 +21,7 @@ LAYERS = [
     "baselines",
     "study_tuning",
     "report",
+    "workbench",
     "cli",
     "__main__",
 ]

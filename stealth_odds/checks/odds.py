@@ -287,6 +287,12 @@ class Estimate(Chances):
         return card(repr(self.check), header, self._printed_rows(digits), footer)
 
 
+def outcomes_that_occur(odds: Chances) -> list[tuple[Outcome, float]]:
+    """Each of the game's own outcomes that can happen, with its chance, worst first."""
+    found = [(each, odds._chance(_is(each))) for each in odds._known()]
+    return [(outcome, chance) for outcome, chance in found if chance]
+
+
 def in_own_words(check: HasOutcomes, weights: Iterable[tuple[int, Any]]) -> dict[Outcome, Any]:
     """Outcomes under the names that the check gives them, worst first."""
     names = {int(code): name for code, name in check.named_outcomes().items()}

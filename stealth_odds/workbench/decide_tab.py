@@ -1,0 +1,115 @@
+"""The Decide tab: design targets, the smallest fix, and what has changed since opening."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from stealth_odds.baselines import blocks as findings
+from stealth_odds.baselines.study_diff import StudyDiff
+from stealth_odds.errors import InputError
+from stealth_odds.number_text import parse_number
+from stealth_odds.studies.targets import read_ends
+from stealth_odds.study_tuning.search import StudySearch, missed_targets
+from stealth_odds.study_tuning.summary import Tuning
+from stealth_odds.words import capital, typed
+from stealth_odds.workbench.blocks import Block, Verdict, cells_of, csv_of_cells, verdicts_of
+from stealth_odds.workbench.draft import FILE, Draft, Entry, View, without_case_tables
+from stealth_odds.workbench.fields import Field, Group, Part, row
+
+_MOST_OFFERS, _MOST_ROWS = 6, 8
+_NOT_ODDS = ("analysis", "dice", "cases")  # the keys of tables that can have no target here
+
+
+def form(draft: Draft, view: View) -> list[Part]:
+    """The lowest and the highest chance wanted of each heist and table of odds."""
+    entries = draft.whole.entries("heists") + draft.whole.entries("tables")
+    rows = [_target_row(x) for x in entries if all(x.get(key) is None for key in _NOT_ODDS)]
+    note = "How often should the crew get away, or the sneak stay hidden? Leave empty for any."
+    if not rows:
+        note = "Add a game or a heist, and you can set a target for it here."
+    search = Field(("fix",), "Find the smallest fix", "button", view={"fix": "wanted"})
+    return [Group("Design targets", [*rows, *[search] * bool(rows)], note=note)]
+
+
+def answers(draft: Draft, view: View) -> Iterator[Block]:
+    """Whether each target is met, a fix if one was asked for, and what has changed."""
+    verdicts = [
+        Verdict(text=f"{table.title}: {each['text']}", met=each["met"])
+        for table in draft.study.tables.values()
+        for each in verdicts_of(table, with_figure=True)
+    ]
+    none = [] if verdicts else ["There is no target yet."]
+    yield Block(id="targets", title="Targets", verdicts=verdicts, sentences=none)
+    if view.get("fix"):
+        yield from _fixes(draft)
+    yield from _changes(draft)
+
+
+def _target_row(entry: Entry) -> Group:
+    path, ends = (*entry.path, "expect", "hidden"), _typed_ends(entry.get("expect", "hidden"))
+
+    def end_field(end: int, label: str, placeholder: str) -> Field:
+        def write(text: str) -> str:
+            low, high = (text.strip(" %") if at == end else ends[at] for at in (0, 1))
+            wanted = [f"{low or 0}%", f"{high or 100}%"] if low or high else None
+            return entry.put(("expect", "hidden"), wanted)
+
+        return Field((*path, end), label, value=ends[end], write=write, placeholder=placeholder)
+
+    lowest, highest = end_field(0, "At least, in %", "0"), end_field(1, "At most, in %", "100")
+    return row(lowest, highest, title=entry.title)
+
+
+def _typed_ends(given: Any) -> list[str]:
+    """A target's ends in percent, as they stand in the fields. An end that is no limit is empty."""
+    try:
+        ends = [typed(100 * each) for each in read_ends("hidden", given, is_chance=True)]
+    except InputError:
+        pair = given if isinstance(given, list) and len(given) == 2 else ["", ""]
+        ends = [str(each).removesuffix("%") for each in pair]
+    return ["" if parse_number(x) == limit else x for x, limit in zip(ends, (0, 100), strict=True)]
+
+
+def _fixes(draft: Draft) -> Iterator[Block]:
+    title = "The smallest fix"
+    if not missed_targets(draft.study):
+        yield Block(
+            id="fix", title=title, sentences=["No target is missed, so there is nothing to fix."]
+        )
+        return
+    try:
+        tuning = Tuning(StudySearch(FILE, text=draft.text, parse=without_case_tables))
+        offers = [
+            {"words": capital(words), "gives": gives, "text": text}
+            for words, gives, text in tuning.offers(_MOST_OFFERS)
+        ]
+    except InputError as error:
+        yield Block(id="fix", title=title, sentences=[str(error.without_advice())])
+        return
+    if offers:
+        yield Block(id="fix", title=title, offers=offers, notes=["The smallest comes first."])
+    else:
+        yield from _as_blocks("fix", tuning.blocks(_MOST_ROWS))
+
+
+def _changes(draft: Draft) -> Iterator[Block]:
+    title = "Since you opened this study"
+    try:
+        before = draft.with_text(draft.opened).study.work_out()
+    except InputError:
+        why = "It had a mistake when you opened it, so there is nothing to compare with."
+        yield Block(id="changes", title=title, sentences=[why])
+        return
+    if draft.text == draft.opened:
+        yield Block(id="changes", title=title, sentences=["Nothing has changed."])
+        return
+    diff = StudyDiff(before, draft.study, ("then", "now"))
+    yield Block(id="changes", title=title, sentences=[diff.summary])
+    yield from _as_blocks("change", diff.blocks(_MOST_ROWS))
+
+
+def _as_blocks(name: str, found: Iterable[findings.Block]) -> Iterator[Block]:
+    for number, (heading, sentences, table) in enumerate(found):
+        block = Block(id=f"{name}-{number}", title=heading, sentences=sentences)
+        if table:
+            block["table"], block["csv"] = cells_of(table), csv_of_cells(table)
+        yield block

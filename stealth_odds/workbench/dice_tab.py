@@ -1,0 +1,134 @@
+"""The Dice tab: several formulas, and their distributions together."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from stealth_odds.dice.distribution import Distribution
+from stealth_odds.dice.notation import DIALECTS, Formula
+from stealth_odds.display.palette import series_styles
+from stealth_odds.errors import InputError
+from stealth_odds.studies.dice_table import distributions, side_by_side
+from stealth_odds.words import capital, spaced, spelling
+from stealth_odds.workbench.blocks import Block, Curve, digits_of, line, table_block
+from stealth_odds.workbench.draft import Draft, Entry, View, unused_table_name
+from stealth_odds.workbench.fields import (
+    Field,
+    Group,
+    Part,
+    button,
+    choice_field,
+    key_field,
+    row,
+)
+
+DIALECT_OPTIONS = [("", "not said"), *((name, name.title()) for name in DIALECTS)]
+DIALECT_HELP = "Whose notation it is. A formula that they read in different ways needs this."
+
+_CHANCES = ("exactly", "at_least", "at_most")
+_FIRST_FORMULA = "2d6"
+_MOST_POINTS = 2_500  # on one line
+
+
+def form(draft: Draft, view: View) -> list[Part]:
+    """The formulas, their dialect and their variables, and which chance to show."""
+    entry = _dice_entry(draft)
+    formulas = entry.names("dice")
+    add = button(
+        (*entry.path, "dice", "add"),
+        "Add a formula",
+        lambda: entry.put(("dice",), [*formulas, ""]),
+        focus=(*entry.path, "dice", len(formulas)),
+    )
+    chances = [(each, spaced(each)) for each in _CHANCES]
+    show = Field(("show",), "Chance of", "choice", _shown(view), options=chances, chooses="show")
+    dialect = choice_field(entry, "dialect", "Dialect", DIALECT_OPTIONS, help=DIALECT_HELP)
+    numbers = [key_field(entry, ("set", name), capital(name)) for name in _variables(entry)]
+    examples = "Try 2d6+1, 2d20kh1, 4d6dl1, 4dF, d6!, 7d10!>=8, or 2d6+skill."
+    return [
+        Group("Formulas", [*_formula_rows(entry, formulas), add], note=examples),
+        *([Group("Numbers in the formulas", [row(*numbers)])] if numbers else []),
+        Group("", [row(show, dialect)]),
+    ]
+
+
+def answers(draft: Draft, view: View) -> Iterator[Block]:
+    """A curve for each formula, what each means, and the table."""
+    entry = _dice_entry(draft)
+    table = entry.draft.study.tables[entry.name]
+    found, chance = distributions(table.spec), _shown(view)
+    if not found:
+        yield Block(id="curve", title="Type a formula to see its chances.")
+        return
+    result = side_by_side(found, chance)
+    values, *columns = result.cells
+    stride = result.row_count // _MOST_POINTS + 1
+    drawn = result.with_rows(slice(None, None, stride))
+    notes = [f"Only one value in every {stride:,} is drawn."] * (stride > 1)
+    styles = series_styles(len(found))
+    lines = [
+        line(name, style, drawn.values(column), chosen=False)
+        for name, style, column in zip(found, styles, columns, strict=True)
+    ]
+    numbers = drawn.values(values)
+    curve = Curve(
+        title="value",
+        labels=list(map(str, numbers)),
+        numbers=numbers,
+        place=None,
+        lines=lines,
+        fits_scale=chance == "exactly",
+    )
+    yield Block(id="curve", title=result.subject.removesuffix("."), curve=curve, notes=notes)
+    meanings = [(name, _meaning(each)) for name, each in found.items()]
+    yield Block(id="meanings", title="How each formula was read", labelled=meanings)
+    block = table_block("table", "The numbers", result, digits_of(table))
+    for cell in (cell for cells in block["table"]["rows"] for cell in cells):
+        cell["shade"] = ""  # the shades run from caught to hidden, which means nothing here
+    yield block
+
+
+def _meaning(found: Distribution) -> str:
+    _, _, words = found.meaning.partition(": ")  # which starts with the formula
+    return f"{capital(words)} Mean {found.mean:z.2f}, deviation {found.deviation:.2f}."
+
+
+def _shown(view: View) -> str:
+    return view["show"] if view.get("show") in _CHANCES else _CHANCES[0]
+
+
+def _dice_entry(draft: Draft) -> Entry:
+    """The study's first table of dice. If it has none, the one that the first edit will add."""
+    for entry in draft.whole.entries("tables"):
+        if entry.get("dice") is not None:
+            return entry
+    new = {"name": unused_table_name(draft, "dice"), "dice": [_FIRST_FORMULA]}
+    return draft.with_text(draft.whole.add("tables", new)).whole.entries("tables")[-1]
+
+
+def _formula_rows(entry: Entry, formulas: list[str]) -> Iterator[Part]:
+    def formula_row(at: int) -> Part:
+        path, before, after = (*entry.path, "dice", at), formulas[:at], formulas[at + 1 :]
+        formula = Field(
+            path,
+            f"Formula {at + 1}",
+            value=formulas[at],
+            write=lambda text: entry.put(("dice",), [*before, text.strip(), *after]),
+        )
+        remove = button(
+            (*path, "remove"),
+            f"Remove formula {at + 1}",
+            lambda: entry.put(("dice",), before + after),
+            caption="\u2715",
+        )
+        return row(formula, *[remove] * (len(formulas) > 1))
+
+    return map(formula_row, range(len(formulas)))
+
+
+def _variables(entry: Entry) -> list[str]:
+    """The names in the formulas that can be read, and any others that have been given a value."""
+    names: list[str] = []
+    for text in entry.names("dice"):
+        with suppress(InputError):
+            names += Formula(text, entry.get("dialect")).variables
+    return list(dict.fromkeys(map(spelling, [*names, *entry.table("set")])))
