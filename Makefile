@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: report test lint wheel lowest bench lab docs
+.PHONY: report test lint wheel lowest bench lab docs workbench test-workbench lint-workbench
 
 report: $(VENV)/.run
 	$(BIN)/stealth-odds report -o build/report
@@ -35,12 +35,37 @@ docs: $(VENV)/.test
 	$(BIN)/jupyter nbconvert --to notebook --execute --inplace notebooks/*.ipynb \
 		--ExecutePreprocessor.record_timing=False --ExecutePreprocessor.store_widget_state=False
 
-bench: $(VENV)/.test
+bench: $(VENV)/.test build/workbench
 	$(BIN)/python -m benchmarks
 
 # Serves the whole clone, so that the notebooks' links to the docs open.
 lab: $(VENV)/.notebook
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks
+
+# The workbench is all that needs Node.
+workbench: build/workbench
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory build/workbench 8000
+
+test-workbench: $(VENV)/.test build/workbench
+	node workbench/scripts/run-python.mjs workbench/tests/reference_cases.py & references=$$!; \
+	$(BIN)/python -m pytest workbench/tests && wait $$references
+
+lint-workbench: workbench/node_modules
+	cd workbench && npm run --silent lint
+
+WORKBENCH_SOURCES = $(shell find stealth_odds workbench/src workbench/scripts -type f -not -name '*.pyc')
+build/workbench: workbench/node_modules build/pyodide-packages workbench/index.html workbench/vite.config.ts $(WORKBENCH_SOURCES)
+	cd workbench && npm run --silent build
+	touch $@
+
+workbench/node_modules: workbench/package-lock.json
+	cd workbench && npm ci --silent
+	touch $@
+
+build/pyodide-packages: workbench/requirements.txt
+	rm -rf $@
+	$(PYTHON) -m pip install --quiet --target $@ --requirement $< --no-deps --no-compile --only-binary :all: \
+		--platform pyemscripten_2026_0_wasm32 --python-version 3.14 --ignore-requires-python
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

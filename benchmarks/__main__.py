@@ -15,6 +15,7 @@ from benchmarks import (
     sweeps,
     tune,
     wide,
+    workbench,
 )
 
 PARTS = {
@@ -30,6 +31,7 @@ PARTS = {
     "reports": reports,
     "tune": tune,
     "wide": wide,
+    "workbench": workbench,
 }
 
 libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "icepool"))

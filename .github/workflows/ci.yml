@@ -8,8 +8,8 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-latest
-    # Debian packages Chromium itself, where Ubuntu only has a snap.
-    container: python:${{ matrix.python }}-bookworm
+    # Debian packages Chromium itself, where Ubuntu only has a snap, and trixie has Node 20.
+    container: python:${{ matrix.python }}-trixie
     strategy:
       matrix:
         python: ["3.11", "3.14"]

@@ -24,6 +24,7 @@ _SCRIPTS = "curve.js", "controls.js", "setting.js", "view.js"
 STYLE = _source("view.css")
 # The files become one script, inside a block so that their names stay out of the page's own.
 SCRIPT = '"use strict";\n{\n' + "\n".join(map(_source, _SCRIPTS)) + "}\n"
+SCRIPT = SCRIPT.replace("\nexport ", "\n")  # exports are for the workbench
 # What a Content-Security-Policy's script-src needs, to allow SCRIPT and nothing else.
 SCRIPT_HASH = f"'sha256-{b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()}'"
 
