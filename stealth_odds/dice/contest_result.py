@@ -80,7 +80,8 @@ def won_or_lost(lost: Any, won: Any, hidden: Any) -> Ints:
 
     A `read` function may not change who won, because scenes go by the scores alone.
     """
-    outcomes: Ints = lost + hidden * (won - lost)  # np.where is slow on an unpredictable mask
+    outcomes: Ints = hidden * (won - lost)  # np.where is slow on an unpredictable mask
+    outcomes += lost
     if _all_between(lost, _FAILURE - 1, _FAILURE) and _all_between(won, _SUCCESS, _SUCCESS + 1):
         return outcomes  # plain degrees, which are far quicker to check
     require_outcomes(outcomes)

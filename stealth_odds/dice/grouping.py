@@ -23,15 +23,20 @@ _COARSE = 2.0**40
 def distinct(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values, lowest first, and each value's place among them."""
     low, high = int(values.min()), int(values.max())
-    if high - low >= 4096 + 32 * values.size:
+    found, places = _distinct_below(values - low, high - low + 1)
+    return np.add(found, low, dtype=np.int64), places
+
+
+def _distinct_below(values: Ints, size: int) -> tuple[Ints, Ints]:
+    """`distinct`, for values from 0 up. In a narrow range there is no need to sort."""
+    if size > 4096 + 32 * values.size:
         return _by_sorting(values)
-    values = values - low  # in a narrow range there is no need to sort
-    seen = np.zeros(high - low + 1, bool)
+    seen = np.zeros(size, bool)
     seen[values] = True
     found = seen.nonzero()[0]
     places = np.empty(len(seen), np.int64)
     places[found] = np.arange(len(found))
-    return np.add(found, low, dtype=np.int64), places[values]
+    return found, places[values]
 
 
 def _by_sorting(values: Ints) -> tuple[Ints, Ints]:
@@ -48,25 +53,23 @@ def _by_sorting(values: Ints) -> tuple[Ints, Ints]:
 
 def distinct_rows(columns: Sequence[Ints] | Ints) -> tuple[Ints, Ints]:
     """For columns of one length: one position of each distinct row, and each row's place."""
-    values, places = distinct(_row_keys(np.asarray(columns, np.int64)))
+    values, places = _distinct_below(*_row_keys(np.asarray(columns, np.int64)))
     positions = np.empty(len(values), np.int64)
     positions[places] = np.arange(len(places))
     return positions, places
 
 
-def _row_keys(table: Ints) -> Ints:
-    """A number for each row, whose digits are its values. `table` goes by column and row."""
+def _row_keys(table: Ints) -> tuple[Ints, int]:
+    """A number for each row, whose digits are its values; and a number above them all."""
     lows = table.min(axis=1, keepdims=True)
     ends = zip(lows.ravel().tolist(), table.max(axis=1).tolist(), strict=True)
     spans = [high - low + 1 for low, high in ends]
     if math.prod(spans) > 2**62:  # then places among the distinct values serve as digits
-        if len(table) == 1:
-            return table[0]
         halves = table[: len(table) // 2], table[len(table) // 2 :]
-        return _row_keys(np.array([distinct(_row_keys(half))[1] for half in halves]))
+        digits = [distinct_rows(half)[1] for half in halves] if len(table) > 1 else table
+        return _row_keys(np.array([_by_sorting(each)[1] for each in digits]))
     place_values = [*accumulate(spans[:0:-1], operator.mul, initial=1)][::-1]
-    keys: Ints = np.array(place_values, np.int64) @ (table - lows)
-    return keys
+    return np.array(place_values, np.int64) @ (table - lows), math.prod(spans)
 
 
 def spread(values: Ints, shape: tuple[int, ...]) -> Ints:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -125,7 +125,7 @@ class Roll:
             times = require_int(times, "times", 0, limits.LEGS)
         listed = [v for each in values for v in (each if isinstance(each, Iterable) else [each])]
         wanted = tuple([require_value(value, "A value to reroll") for value in listed])
-        return _reroll(self, bind(matches, wanted), times) if wanted and times != 0 else self
+        return _reroll(self, _matching(*wanted), times) if wanted and times != 0 else self
 
     def split(self) -> tuple[Roll, int]:
         """The natural roll, and the flat bonus that is added to it."""
@@ -370,6 +370,11 @@ def too_deep() -> InputError:
         "This roll is nested too deeply, or leads back to itself.",
         "Use exploding(), roll.reroll(..., times=None) or fold() for whatever repeats.",
     )
+
+
+@lru_cache(maxsize=1024, typed=True)  # a degree matches more than its plain outcome does
+def _matching(*wanted: int) -> Function:
+    return bind(matches, wanted)
 
 
 @cached

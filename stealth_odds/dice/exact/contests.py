@@ -67,28 +67,28 @@ def by_best_score(
     require_small_grid(len(sneaks.weights) * len(best))
     # The throws are the last axis, since numpy is quickest along a long one.
     readings = _read(rules, rules.throws(sneaks.columns, sneaks.bonus), best[:, None])
-    codes, ways, scores, owners, weights = _runs(readings, sneaks)
+    codes, rows, owners, weights = _runs(readings, sneaks)
     outcomes, ends = (DEGREE_CODES, rank(codes)) if degrees_only else distinct(codes)
-    shape = len(readings), len(sneaks.sizes), len(best), len(outcomes)
-    places = ((ways * shape[1] + owners) * shape[2] + scores) * shape[3] + ends
+    shape = len(readings), len(best), len(sneaks.sizes), len(outcomes)
+    places = (rows * len(sneaks.sizes) + owners) * len(outcomes) + ends
     found = total_weights(places, weights, math.prod(shape), max(sneaks.sizes))
-    return outcomes, found.reshape(shape)
+    return outcomes, found.reshape(shape).swapaxes(1, 2)
 
 
-def _runs(readings: Ints, sneaks: Throws) -> tuple[Ints, Ints, Ints, Ints, Floats]:
-    """Each run of one sneak's throws that end alike: its outcome, way, score, sneak and weight.
+def _runs(readings: Ints, sneaks: Throws) -> tuple[Ints, Ints, Ints, Floats]:
+    """Each run of one sneak's throws that end alike: its outcome, row, sneak and weight.
 
-    `readings` go by way to settle a tie, best score and throw. There are far fewer runs than those.
+    `readings` has a row of throws for each way to settle a tie and best score.
     """
-    is_start = np.empty(readings.shape, bool)
-    np.not_equal(readings[..., 1:], readings[..., :-1], out=is_start[..., 1:])
-    is_start[..., [0, *accumulate(sneaks.sizes[:-1])]] = True
-    starts = is_start.ravel().nonzero()[0]
-    weights = np.empty(readings.shape)
-    weights[:] = sneaks.weights
-    ways, scores, throws = np.unravel_index(starts, readings.shape)
-    totals = np.add.reduceat(weights.ravel(), starts)
-    return readings.take(starts), ways, scores, sneaks.owners[throws], totals
+    *others, count = readings.shape
+    is_start = np.empty((*others, count + 1), bool)  # a last one, of no weight, ends each row
+    np.not_equal(readings[..., 1:], readings[..., :-1], out=is_start[..., 1:-1])
+    is_start[..., [0, *accumulate(sneaks.sizes)]] = True
+    rows, throws = np.divmod(is_start.ravel().nonzero()[0], count + 1)
+    weights = np.add.reduceat(np.concatenate([sneaks.weights, [0.0]]), throws)
+    real = throws < count
+    rows, throws = rows[real], throws[real]
+    return readings.take(rows * count + throws), rows, sneaks.owners[throws], weights[real]
 
 
 def read_throws(contest: Contest, throws: Columns, best: Ints) -> Ints:
@@ -105,7 +105,7 @@ def _read(contest: Contest, throws: Columns, best: Ints) -> Ints:
     score = contest.scores(throws)
     lost, won = contest.lost_and_won(throws, best)
     winners = _BEATS if contest.ties == "reroll" else [contest.ties]
-    return np.array([won_or_lost(lost, won, _BEATS[winner](score, best)) for winner in winners])
+    return won_or_lost(lost, won, np.array([_BEATS[winner](score, best) for winner in winners]))
 
 
 def _ties(

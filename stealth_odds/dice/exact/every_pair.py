@@ -16,12 +16,13 @@ from stealth_odds.dice.exact.contests import best_scores, by_best_score, sneaks_
 from stealth_odds.dice.exact.observers import Engine, best_of, ties_won_and_lost
 from stealth_odds.dice.exact.sums import require_an_end
 from stealth_odds.dice.grouping import Floats, Ints
+from stealth_odds.dice.roll import Roll
 
 T = TypeVar("T")
 
 _OBSERVERS_AT_ONCE = 128
 _CHANCES_AT_ONCE = 250_000  # sneaks, times the observers' scores
-_THROWS_AT_ONCE = 130_000  # of the sneaks, times the observers' scores
+_THROWS_AT_ONCE = 65_000  # of the sneaks, times the observers' scores
 
 
 def settle_every_pair(
@@ -37,9 +38,9 @@ def settle_every_pair(
             chances = np.concatenate([*_by_best_score(group, best, engine)], axis=1)
             if group[0].ties == "reroll":
                 found = _with_roll_offs(group, observers[columns], chances, best_weights, engine)
-                table[rows, columns] = np.stack(list(found), axis=1)
             else:
-                table[rows, columns] = best_weights @ chances[0]
+                found = best_weights @ chances[0]
+            table[rows, columns] = found
     return table
 
 
@@ -70,26 +71,38 @@ def _with_roll_offs(
     chances: Floats,
     best_weights: Floats,
     engine: Engine,
-) -> Iterator[Floats]:
-    """For each set of observers, the weights by sneak and degree.
+) -> Floats:
+    """Weights by sneak, observers and degree, where ties are rerolled.
 
-    `chances` go by who wins a tie, sneak, best score and degree, and `best_weights` by set of
-    observers and best score.
+    `chances` go by who wins a tie, sneak, best score and degree, and `best_weights` by observers
+    and best score.
     """
-    own_rolls = [each.roll_off_dice()[0] for each in sneaks]
-    engine.prepare(own_rolls)
-    ours = stacked([engine.distribution(roll) for roll in own_rolls])
-    theirs = list(dict.fromkeys(roll for each in observers for roll in each.roll_off_dice()[1]))
-    sides = np.array([engine.distribution(roll).below_at_above(ours.outcomes) for roll in theirs])
-    below, _, above = sides.swapaxes(0, 1)
-    ends = np.stack([above @ ours.weights.T, below @ ours.weights.T], axis=1)
-    decided = ends.sum(axis=1, keepdims=True)  # by their roll, lost or won, and sneak
-    require_an_end(decided.min())
-    roll_offs = dict(zip(theirs, (ends / decided)[:, :, None], strict=True))
-    by_score = np.ascontiguousarray(chances.transpose(0, 2, 3, 1))  # the sneak is now last
-    for contest, weights in zip(observers, best_weights, strict=True):
+    theirs = [each.roll_off_dice()[1] for each in observers]
+    rolls = list(dict.fromkeys(roll for each in theirs for roll in each))
+    ends = _roll_offs([each.roll_off_dice()[0] for each in sneaks], rolls, engine)
+    roll_offs = dict(zip(rolls, ends, strict=True))
+    if all(len(each) == 1 for each in theirs):  # then who ties does not depend on the score
+        lost, won = np.stack([roll_offs[roll] for (roll,) in theirs], axis=-1)[..., None]
+        found: Floats = won * (best_weights @ chances[0]) + lost * (best_weights @ chances[1])
+        return found
+    columns = []
+    for contest, own, weights in zip(observers, theirs, best_weights, strict=True):
         best = engine.distribution(best_of(contest.observers))
-        own = [roll_offs[roll] for roll in contest.roll_off_dice()[1]]
-        ways = ties_won_and_lost(contest, best.outcomes[:, None], own, engine.distribution)
-        score_chances = np.array(ways) * best.weights[:, None]
-        yield np.einsum("wbs,wbds->sd", score_chances, by_score[:, weights > 0])
+        by_observer = [roll_offs[roll][..., None] for roll in own]
+        ways = ties_won_and_lost(contest, best.outcomes, by_observer, engine.distribution)
+        score_chances = np.array(ways) * best.weights  # by who wins a tie, sneak and best score
+        met = chances.compress(weights > 0, axis=2)
+        columns.append((score_chances[:, :, None] @ met).sum(axis=0)[:, 0])
+    return np.stack(columns, axis=1)
+
+
+def _roll_offs(ours: Sequence[Roll], theirs: Sequence[Roll], engine: Engine) -> Floats:
+    """The chances of losing and of winning a roll-off, by their roll, that result, and our roll."""
+    engine.prepare(ours)
+    values, weights, _ = stacked([engine.distribution(roll) for roll in ours])
+    sides = np.array([engine.distribution(roll).below_at_above(values) for roll in theirs])
+    below, _, above = sides.swapaxes(0, 1)
+    ends = np.stack([above @ weights.T, below @ weights.T], axis=1)
+    decided: Floats = ends.sum(axis=1, keepdims=True)
+    require_an_end(decided.min())
+    return ends / decided
