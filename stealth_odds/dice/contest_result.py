@@ -144,9 +144,10 @@ def _margin_reader(margin: int) -> Function:
 
 
 def _by_margin(result: Result, margin: int) -> Any:
+    lead = np.asarray(result.total) - np.asarray(result.best)  # plain arrays are far quicker
     if result.hidden:
-        return result.degree(exceptional=result.margin >= margin)
-    return result.degree(dramatic=result.margin <= -margin)
+        return result.degree(exceptional=lead >= margin)
+    return result.degree(dramatic=lead <= -margin)
 
 
 def _criticals(natural: Ints, total: Ints, failure: int, success: int) -> Ints:

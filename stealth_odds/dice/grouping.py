@@ -65,9 +65,10 @@ def _row_keys(table: Ints) -> tuple[Ints, int]:
     ends = zip(lows.ravel().tolist(), table.max(axis=1).tolist(), strict=True)
     spans = [high - low + 1 for low, high in ends]
     if math.prod(spans) > 2**62:  # then places among the distinct values serve as digits
+        if len(table) == 1:
+            return _by_sorting(table[0])[1], table.shape[1]
         halves = table[: len(table) // 2], table[len(table) // 2 :]
-        digits = [distinct_rows(half)[1] for half in halves] if len(table) > 1 else table
-        return _row_keys(np.array([_by_sorting(each)[1] for each in digits]))
+        return _row_keys(np.array([distinct_rows(half)[1] for half in halves]))
     place_values = [*accumulate(spans[:0:-1], operator.mul, initial=1)][::-1]
     return np.array(place_values, np.int64) @ (table - lows), math.prod(spans)
 

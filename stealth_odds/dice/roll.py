@@ -15,6 +15,7 @@ from stealth_odds import limits
 from stealth_odds.dice.functions import (
     Function,
     bind,
+    is_ours,
     name_of,
     own_random_numbers,
     results_of,
@@ -254,6 +255,8 @@ class Then(Roll):
         """The roll that follows `value`."""
         call = partial(results_of, self.function, self.function, [[as_value(value)]])
         (given,) = call()
+        if isinstance(given, Roll | int) and is_ours(unwrapped(self.function)):
+            return as_roll(given)
         # A number or a bonus could have come from `random`. A second call would show that.
         has_a_number = not isinstance(given, Roll) or given.split()[1] != 0
         (again,) = call() if has_a_number else [given]

@@ -7,6 +7,7 @@ import pytest
 import stealth_odds as so
 from stealth_odds.analysis.evaluation import sides_apart
 from stealth_odds.analysis.evaluation.probes import probe
+from stealth_odds.checks.homebrew.reading import Reading
 from stealth_odds.dice.exact import together
 from stealth_odds.studies.examples import example_text
 from stealth_odds.studies.study import parse_study
@@ -109,3 +110,14 @@ def test_an_error_names_the_first_check_at_fault_whatever_its_group():
 
     with pytest.raises(so.InputError, match=r"In Own\(skill=1\)"):
         so.sweep(Own(skill=0), skill=[0, 1, 2])
+
+
+def test_a_game_that_rolls_under_reads_all_its_ratings_at_once():
+    check = declared_check(example_text("call-of-cthulhu-7"))
+
+    def readings(ratings):
+        with mock.patch.object(Reading, "values", autospec=True, side_effect=Reading.values) as spy:
+            so.sweep(check, skill=ratings, observers=ratings)
+        return spy.call_count
+
+    assert 0 < readings(range(10, 90, 8)) == readings(range(10, 90, 20))

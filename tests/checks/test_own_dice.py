@@ -157,3 +157,20 @@ def test_a_large_pool_of_counts_is_no_longer_too_large():
     counts = 'counts = { ones = 1, hits = ">= 5" }'
     check = declared('sneak = "(skill)d6"', "target = 20", counts, 'total = "hits - ones"').check
     assert check(skill=120).odds().hidden == near(so.roll("120d6>=5f1").at_least(20))
+
+
+@pytest.mark.parametrize(
+    ("sneak", "cause"),
+    [
+        ("(skill)d6!>0>=5", "explodes on every face"),
+        ("(skill)d6rr<7", "rerolled on every face"),
+        ("(skill)d6>=tagret", "'tagret'. Choose from: skill, rating and modifier"),
+        ("(skill)d6min5max2", "is above its maximum"),
+        ("(skill*200)d6", "from 0 to 500, not 600"),
+        ("2d60+2d70+2d80+2d90+skill", "at most 3 sets of dice"),
+    ],
+)
+def test_counted_dice_are_refused_as_their_roll_would_be(sneak, cause):
+    lines = f'sneak = "{sneak}"', "target = 3", "counts = { ones = 1 }", 'dramatic = "ones > 1"'
+    with pytest.raises(so.InputError, match=f"(?s){cause}.*\\^"):
+        declared(*lines)

@@ -1,5 +1,6 @@
 """The total of the highest few dice, against icepool."""
 
+import math
 import random
 
 import icepool
@@ -50,6 +51,16 @@ def test_dice_that_never_show_less_than_others(seed):
 
 
 def test_every_total_of_many_kept_dice_stays_possible():
-    found = so.roll(so.highest(*[so.d({1: 500, 2: 499, 3: 1})] * 60, keep=55))
-    assert found.outcomes.tolist() == list(range(55, 166))
-    assert found.weights.sum() == pytest.approx(1, abs=1e-12)
+    found = so.roll(so.highest(*[so.d({1: 500, 2: 499, 3: 1})] * 130, keep=120))
+    assert found.outcomes.tolist() == list(range(120, 361))  # the last has a chance of 1e-346
+
+
+@pytest.mark.parametrize(("dice", "sides", "keep"), [(20, 100, 10), (100, 6, 99), (300, 20, 40)])
+def test_the_mean_of_many_kept_dice(dice, sides, keep):
+    """Each face adds 1 for every kept die that reaches it."""
+    expected = sum(
+        min(n, keep) * math.comb(dice, n) * reaching**n * (sides - reaching) ** (dice - n)
+        for reaching in range(1, sides + 1)
+        for n in range(dice + 1)
+    )
+    assert so.roll(f"{dice}d{sides}kh{keep}").mean == pytest.approx(expected / sides**dice, 1e-12)

@@ -33,8 +33,11 @@ class FormulaParts:
         return self._with_flat_terms(self._may_hide_a_bonus, variables).split()[1]
 
     def numbers_of_dice(self, variables: Variables) -> list[int]:
-        """How many dice are picked up at each mention of dice."""
-        return [_number_of_dice(each, *_used_by(each, variables)) for each in self._mentions]
+        """How many dice are picked up at each mention, before any reroll or explosion."""
+        sizes = [_size(each, *_used_by(each, variables)) for each in self._mentions]
+        if self._thrown and any(is_costly for _, is_costly in sizes):
+            _roll(self._thrown, *_used_by(self._thrown, variables))  # which refuses too many
+        return [number for number, _ in sizes]
 
     def _with_flat_terms(self, thrown: Formula | None, variables: Variables) -> Roll:
         if not self._names <= variables.keys():
@@ -62,5 +65,5 @@ def _number(formula: Formula, *variables: tuple[str, int]) -> int:
 
 
 @cached
-def _number_of_dice(formula: Formula, *variables: tuple[str, int]) -> int:
-    return formula.numbers_of_dice(dict(variables))[0]
+def _size(mention: Formula, *variables: tuple[str, int]) -> tuple[int, bool]:
+    return mention.size_of(mention.dice[0], dict(variables))

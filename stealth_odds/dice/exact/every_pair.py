@@ -103,6 +103,7 @@ def _roll_offs(ours: Sequence[Roll], theirs: Sequence[Roll], engine: Engine) -> 
     sides = np.array([engine.distribution(roll).below_at_above(values) for roll in theirs])
     below, _, above = sides.swapaxes(0, 1)
     ends = np.stack([above @ weights.T, below @ weights.T], axis=1)
-    decided: Floats = ends.sum(axis=1, keepdims=True)
+    decided = ends.sum(axis=1, keepdims=True)
     require_an_end(decided.min())
-    return ends / decided
+    chances: Floats = ends / decided
+    return chances

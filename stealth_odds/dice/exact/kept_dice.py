@@ -74,12 +74,11 @@ def _keep_highest(rolls: Sequence[Distribution], keep: int) -> Distribution:
     top = max(int(roll.near()[0][-1]) for roll in alike)
     reach = (top - floors + 1).astype(float)
     require_small_grid(int(keep**3 * reach[0]))
-    require_within_budget(
-        len(rolls) * keep**3 * (reach * (reach + 30)).sum() / 3, "There are too many dice kept"
-    )
     # Like dice are far quicker to count together, so the commonest go first.
-    dice = {roll: _Die.of(roll, floors) for roll in alike}
     ((commonest, times),) = alike.most_common(1)
+    work = keep**3 * (reach * (1 + (len(rolls) - times) * (reach + 30) / 3)).sum()
+    require_within_budget(work + (keep * reach[-1]) ** 2, "There are too many dice kept")
+    dice = {roll: _Die.of(roll, floors) for roll in alike}
     first, others = dice[commonest], [dice[roll] for roll in rolls if roll is not commonest]
     ranks = _ranks_of_like_dice(first, times, keep)
     totals = np.arange(keep * floors.item(0), keep * top + 1, dtype=np.int64)

@@ -79,7 +79,20 @@ class Builder:
         """How many dice are picked up."""
         count = self.number(dice.count, "The number of dice")
         count = abs(count) if dice.signed else max(0, count)
-        return require_int(count, "The number of dice", 0, limits.DICE)
+        try:
+            return require_int(count, "The number of dice", 0, limits.DICE)
+        except InputError as error:
+            raise NotationError(dice.at, str(error)) from None
+
+    def costly_kind(self, dice: Dice, count: int) -> str:
+        """Which kind of costly part so many of these dice are, or "" if they are cheap."""
+        if count * len(self._faces(dice.sides)) > CHEAP_FACES:
+            return f"sets of dice with over {CHEAP_FACES} faces between them"
+        if dice.explosion and (any(dice.explosion.on) or dice.keep):
+            return "sets of exploding dice that name their faces, keep or drop"
+        if dice.rerolls and dice.rerolls.limit:
+            return "sets of dice with a limit on their rerolls"
+        return ""
 
     def standing_faces(self, dice: Dice) -> dict[int, int]:
         """Each face's weight, after rerolls and before explosions."""
@@ -191,12 +204,8 @@ class Builder:
     def _dice(self, dice: Dice) -> Roll:
         count, faces = self.count(dice), self._faces(dice.sides)
         rerolls, explosion = dice.rerolls, dice.explosion
-        if count * len(faces) > CHEAP_FACES:
-            self._add_costly_part(f"sets of dice with over {CHEAP_FACES} faces between them")
-        elif explosion and (any(explosion.on) or dice.keep):
-            self._add_costly_part("sets of exploding dice that name their faces, keep or drop")
-        elif rerolls and rerolls.limit:
-            self._add_costly_part("sets of dice with a limit on their rerolls")
+        if kind_of_cost := self.costly_kind(dice, count):
+            self._add_costly_part(kind_of_cost)
         scoring = self._scoring(dice, faces)
         shown: Sequence[int] = faces
         if explosion and explosion.kind.is_open_ended:
@@ -294,7 +303,9 @@ class Builder:
         minimum = self.number(dice.minimum, "A die's minimum") if dice.minimum else None
         maximum = self.number(dice.maximum, "A die's maximum") if dice.maximum else None
         if minimum is not None and maximum is not None and minimum > maximum:
-            raise InputError(f"A die's minimum, {minimum}, is above its maximum, {maximum}.")
+            raise NotationError(
+                dice.at, f"A die's minimum, {minimum}, is above its maximum, {maximum}."
+            )
         return self._counting(dice.successes, Scoring(minimum, maximum))
 
     def _counting(self, successes: Successes | None, scoring: Scoring) -> Scoring:

@@ -133,11 +133,12 @@ class Formula:
         with self._pointing_at_errors():
             return Builder(_checked(variables)).number(self.parsed, "This")
 
-    def numbers_of_dice(self, variables: Mapping[str, int]) -> list[int]:
-        """For each of `dice`, how many are picked up, before any reroll or explosion."""
+    def size_of(self, dice: Dice, variables: Mapping[str, int]) -> tuple[int, bool]:
+        """How many of some dice are picked up, and whether they count as a costly part."""
         builder = Builder(_checked(variables))
         with self._pointing_at_errors():
-            return [builder.count(dice) for dice in self.dice]
+            count = builder.count(dice)
+            return count, bool(builder.costly_kind(dice, count))
 
     def standing_faces(self, variables: Mapping[str, int]) -> list[dict[int, int]]:
         """For each of `dice`, each face's weight after any reroll."""

@@ -355,7 +355,7 @@ def test_a_formula_finds_variables_in_groups_and_lists_each_once():
 
 def test_a_formula_gives_the_dice_that_it_first_throws():
     formula, values = Formula("{d(skill)!!, 2d6!!}kh1 - 2*armoured"), {"skill": 8, "armoured": True}
-    assert formula.numbers_of_dice(values) == [1, 2]
+    assert [formula.size_of(dice, values)[0] for dice in formula.dice] == [1, 2]
     assert [max(faces) for faces in formula.standing_faces(values)] == [8, 6]
 
 
