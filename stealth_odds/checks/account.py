@@ -13,8 +13,9 @@ from stealth_odds.words import capital, plural, spaced, typed
 
 PARAMETER = "parameter"
 # The topics that a labelled list opens with.
-_FIRST_TOPICS = "Game", "Crew", "Alert", "Points", "Things", "Play", "Map", "At every roll"
-GAME, CREW, ALERT, POINTS, THINGS, PLAY, MAP, EVERY_ROLL = _FIRST_TOPICS
+GAME, CREW, ALERT, POINTS, THINGS = "Game", "Crew", "Alert", "Points", "Things"
+PLAY, MAP, EVERY_ROLL = "Play", "Map", "At every stage with a roll"
+_FIRST_TOPICS = GAME, CREW, ALERT, POINTS, THINGS, PLAY, MAP, EVERY_ROLL
 SETTINGS = "Settings"
 
 _TOPICS_BY_STANDING = {"rule": SETTINGS, "ruling": "Rulings", "convention": "Conventions"}

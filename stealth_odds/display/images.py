@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 
 from stealth_odds.display.drawing.layout import NARROW, WIDE, ChartFigure, RowArea
 from stealth_odds.display.drawing.svg import SvgAxes, svg_text
+from stealth_odds.display.palette import INK, in_the_dark
 from stealth_odds.display.plot import Chart, plot
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
@@ -87,6 +88,19 @@ def svg(data: Any, chart: Chart = plot, *, narrow: bool = False, **options: Any)
         '<svg'
     """
     return svg_with_rows(data, chart, narrow=narrow, **options)[0]
+
+
+def with_dark_theme(picture: str) -> str:
+    """The picture, with a style that suits it to a dark page. Paper still gets the light one."""
+    rules = [f"svg{{fill:{in_the_dark(INK)}}}"]  # matplotlib leaves a black fill unsaid
+    for part, colour in sorted(set(re.findall(r"(fill|stroke): (#[0-9a-f]{6})", picture))):
+        if (dark := in_the_dark(colour)) != colour:
+            rules.append(f'[style*="{part}: {colour}"]{{{part}:{dark}!important}}')
+    for tag, colour in sorted(set(re.findall(r'<(\w+) [^>]*fill="(#[0-9a-f]{6})"', picture))):
+        if (dark := in_the_dark(colour, is_text=tag == "text")) != colour:
+            rules.append(f'{tag}[fill="{colour}"]{{fill:{dark}}}')
+    style = f"<style>@media screen and (prefers-color-scheme:dark){{{''.join(rules)}}}</style>"
+    return picture.replace("</svg>", f"{style}</svg>")
 
 
 def svg_with_rows(data: Any, chart: Chart, **options: Any) -> tuple[str, RowArea]:

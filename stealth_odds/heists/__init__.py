@@ -10,6 +10,7 @@
 - `solution.py` is what analyses ask. `forecast.py` follows the play to say where runs end,
   and `play.py` follows it with real dice for the sampler.
 - `advice.py` says what the crew does in each situation. `plan_lines.py` merges that into a plan.
+- `account.py` lists what is in force, in the sentences of the files that end in `_words.py`.
 
 The words that these files share:
 

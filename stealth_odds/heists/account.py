@@ -3,7 +3,6 @@
 Its `labelled_list` describes the heist to somebody who has nothing else to go by.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -21,16 +20,16 @@ from stealth_odds.checks.account import (
     parameter_setting,
     plain_setting,
 )
-from stealth_odds.checks.crew import Crew
 from stealth_odds.checks.roles import Role
 from stealth_odds.checks.spend_tables import spend_as_table
 from stealth_odds.checks.spends import Bonus, Boost, Reroll
 from stealth_odds.heists import heist_words
 from stealth_odds.heists.consequence import Consequence
+from stealth_odds.heists.crew_words import CrewWords
 from stealth_odds.heists.heist_parameters import HeistParameters
 from stealth_odds.heists.layout import START, Layout
 from stealth_odds.heists.stage import STAGE_KEYS, Stage
-from stealth_odds.heists.stage_rules import StageRules, rollers_of
+from stealth_odds.heists.stage_rules import StageRules
 from stealth_odds.heists.stage_words import group_in_words, stage_in_words
 from stealth_odds.heists.twist import Twist
 from stealth_odds.words import capital, listing, named, plural, typed
@@ -47,15 +46,15 @@ def heist_settings(
     """Its own settings, and each stage's with the stage's name and a dot before them."""
     names = [stage.name for stage in heist.stages]
     may_spend = bool(heist.total_points) or any(x.rpartition(".")[2] == "points" for x in varied)
-    by_stage: dict[str, _OfAStage] = {}
+    crew, by_stage = CrewWords(stages, varied), dict[str, _OfAStage]()
     for place, (stage, rules) in enumerate(zip(names, stages, strict=True)):
         here = {x.removeprefix(f"{stage}.") for x in varied if x not in heist.own_parameters}
         here -= rules.stage.held
-        by_stage[stage] = found = _stage_settings(rules, names, layout, place, here, may_spend)
+        found = _stage_settings(rules, names, layout, place, here, may_spend)
         if rules.stage.sees is None and (heist.sees or "sees" in varied):
             found["sees"] = found["sees"]._replace(topic="")  # it is the heist's own ruling
-    crew = _name_the_crew(stages, by_stage, varied, may_spend)
-    yield "check", Setting(heist.name, "table", topic=CREW, told=crew)
+        by_stage[stage] = _beside_the_crew(stage, found, crew)
+    yield "check", Setting(heist.name, "table", topic=CREW, told=crew.sentences(may_spend))
     yield from _own_settings(heist, stages, layout, varied, may_spend)
     rolled = [stage.name for stage in heist.stages if stage.has_check]
     for stage, settings in by_stage.items():
@@ -159,46 +158,14 @@ def _check_settings(rules: StageRules, varied: Collection[str]) -> _OfAStage:
     return found
 
 
-def _name_the_crew(
-    stages: Sequence[StageRules],
-    by_stage: dict[str, _OfAStage],
-    varied: Collection[str],
-    may_spend: bool,
-) -> str:
-    """Sentences on the whole crew. Each stage's settings are left to say only how it differs."""
-    crews: dict[str, dict[str, str]] = {}  # by stage, each member in words
-    for stage in (each.stage for each in stages):
-        party, declared = stage.check.value_of(Role.PARTY), stage.check.base_check.declared
-        if isinstance(party, Crew) and "party" in by_stage[stage.name]:
-            party = party.without([x.removeprefix(f"{stage.name}.") for x in varied])
-            crews[stage.name] = {x: str(Crew({x: party[x]}, declared)) for x in party}
-    usual: dict[str, str] = {}
-    for name in (name for members in crews.values() for name in members):
-        counts = Counter(members[name] for members in crews.values() if name in members)
-        usual[name] = counts.most_common(1)[0][0]
-    sentences = [f"A crew of {listing(usual.values())}."] if usual else []
-    for stage, settings in by_stage.items() if usual else ():
-        for name, each in settings.items():
-            if each.topic == CREW and name != "group":
-                settings[name] = each._replace(topic=MAP, told=_who_rolls(crews.get(stage), usual))
-                if list(crews.get(stage, {}).items()) == list(usual.items()):
-                    settings[name] = each._replace(topic="")
-    if len(usual) > 1:
-        sentences.append("Each of them rolls at a stage, unless it says who does.")
-    if may_spend and any(len(rollers_of(x.stage.check)) > 1 and x.has_spends for x in stages):
-        sentences.append(
-            "Members throw one at a time, in the order named, and each has finished spending "
-            "before the next throws."
-        )
-    return " ".join(sentences)
-
-
-def _who_rolls(members: Mapping[str, str] | None, usual: Mapping[str, str]) -> str:
-    if members is None:
-        return ""
-    who = listing(name if words == usual[name] else words for name, words in members.items())
-    verb = "rolls" if len(members) == 1 else "roll"
-    return f"{'only' if len(members) < len(usual) else 'here'} {who} {verb}"
+def _beside_the_crew(stage: str, settings: _OfAStage, crew: CrewWords) -> _OfAStage:
+    """Where the whole crew is listed, a stage says who rolls only if that is somebody else."""
+    topic = "" if crew.is_whole_at(stage) else MAP
+    return settings | {
+        name: each._replace(topic=topic, told=crew.who_rolls_at(stage))
+        for name, each in settings.items()
+        if crew.members and each.topic == CREW and name != "group"
+    }
 
 
 def _under_its_label(
@@ -216,14 +183,12 @@ def _under_its_label(
         said = {x: words for x, words in said.items() if words}
     others = [named(x) for x in said if said[x] != text]
     if setting.topic in _SAID_ONCE and len(others) < len(said) / 2:
-        if others:
-            text = (
-                f"except at {listing(others)}, {text}"
-                if setting.topic != GAME
-                else f"{text}, except at {listing(others)}"
-            )
+        if others and setting.topic == GAME:
+            text = f"{text}, except at {listing(others)}"
+        elif others:
+            text = f"except at {listing(others)}, {text}"
         return setting._replace(told=f"{capital(text)}.")
-    is_everywhere = setting.topic != MAP and len(said) > 1 and not others
+    is_everywhere = setting.topic != MAP and stage in said and len(said) > 1 and not others
     return setting._replace(topic=EVERY_ROLL if is_everywhere else f"At {named(stage)}")
 
 

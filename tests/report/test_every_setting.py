@@ -43,10 +43,10 @@ def two_stages(title, first, second):
         "crew.face": r"face \(rated 3\)",
         "alarm": "caught when the alert reaches 2",
         "points": "1 fate point for the whole job",
-        f"{one}.set.observers": f"every roll: A guard rated {its_guard}"
+        f"{one}.set.observers": f"stage with a roll: A guard rated {its_guard}"
         if alike
         else at(one, f"guard rated {its_guard}"),
-        f"{other}.set.observers": f"every roll: A guard rated {its_guard}"
+        f"{other}.set.observers": f"stage with a roll: A guard rated {its_guard}"
         if alike
         else at(other, f"guard rated {others_guard}"),
     }

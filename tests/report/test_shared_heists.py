@@ -97,7 +97,7 @@ def test_a_thing_that_helps_at_one_stage_of_several_is_listed_there():
     lines = told(so.Heist([so.Stage("a", COIN), so.Stage("b", COIN), safe], starts_with="key"))
     assert lines["Things"] == "The crew starts with “key”."
     assert "holds “key”, its rolls have sneak's modifier +2" in lines["At “safe”"]
-    assert lines["At every roll"] == "A guard rated 1."
+    assert lines["At every stage with a roll"] == "A guard rated 1."
 
 
 def test_the_way_after_a_failure_is_told_when_a_pass_has_its_own():

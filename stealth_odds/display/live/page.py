@@ -18,7 +18,7 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.display.charts.panels import within_panels
 from stealth_odds.display.charts.titles import sentences
 from stealth_odds.display.data_url import data_url
-from stealth_odds.display.images import svg
+from stealth_odds.display.images import svg, with_dark_theme
 from stealth_odds.display.live.view import SCRIPT, SCRIPT_HASH, STYLE, live_view
 from stealth_odds.display.tables.axes import axes_of
 from stealth_odds.display.tables.table import table
@@ -92,7 +92,9 @@ def _map(heist: Challenge) -> str:
 
 def _picture(result: AnalysisResult, description: str) -> str:
     wide, narrow = (
-        data_url("image/svg+xml", svg(result, narrow=each).encode(errors="replace"))
+        data_url(
+            "image/svg+xml", with_dark_theme(svg(result, narrow=each)).encode(errors="replace")
+        )
         for each in (False, True)
     )
     return (

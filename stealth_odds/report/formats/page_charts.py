@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from stealth_odds.display.drawing.layout import RowArea
-from stealth_odds.display.images import svg, svg_with_rows
-from stealth_odds.display.palette import INK, in_the_dark
+from stealth_odds.display.images import svg, svg_with_rows, with_dark_theme
 from stealth_odds.display.plot import Chart
 
 # In the chart's own points. Printed 14 cm wide, this leaves room for a heading and a finding.
@@ -26,20 +25,7 @@ def page_chart(data: Any, chart: Chart) -> PageChart:
     """Draws a chart for each medium."""
     wide, area = svg_with_rows(data, chart)
     narrow = svg(data, chart, narrow=True)
-    return PageChart(_with_dark_theme(wide), _with_dark_theme(narrow), _parts(wide, area))
-
-
-def _with_dark_theme(picture: str) -> str:
-    """The picture, with a style that suits it to a dark page. Paper still gets the light one."""
-    rules = [f"svg{{fill:{in_the_dark(INK)}}}"]  # matplotlib leaves a black fill unsaid
-    for part, colour in sorted(set(re.findall(r"(fill|stroke): (#[0-9a-f]{6})", picture))):
-        if (dark := in_the_dark(colour)) != colour:
-            rules.append(f'[style*="{part}: {colour}"]{{{part}:{dark}!important}}')
-    for tag, colour in sorted(set(re.findall(r'<(\w+) [^>]*fill="(#[0-9a-f]{6})"', picture))):
-        if (dark := in_the_dark(colour, is_text=tag == "text")) != colour:
-            rules.append(f'{tag}[fill="{colour}"]{{fill:{dark}}}')
-    style = f"<style>@media screen and (prefers-color-scheme:dark){{{''.join(rules)}}}</style>"
-    return picture.replace("</svg>", f"{style}</svg>")
+    return PageChart(with_dark_theme(wide), with_dark_theme(narrow), _parts(wide, area))
 
 
 def _parts(picture: str, area: RowArea) -> list[str]:
