@@ -80,7 +80,7 @@ class HeistParameters(HasStages):
         low=0,
         high=limits.LOOT,
         label="stake",
-        phrase="a stake of {}",
+        phrase="a stake of {} to lose if caught",
     )
     starts_with: Several[str] = ThingsParameter(  # type: ignore[assignment]
         help="The things that the crew holds from the start.",
