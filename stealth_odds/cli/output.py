@@ -17,13 +17,13 @@ from stealth_odds.cli.descriptions import wrap_after
 from stealth_odds.cli.options import Format
 from stealth_odds.cli.terminal import say
 from stealth_odds.dice.distribution import Distribution
+from stealth_odds.display.tables.cells import column_cells
 from stealth_odds.display.tables.labels import label
 from stealth_odds.display.tables.table import table
 from stealth_odds.errors import InputError
 from stealth_odds.files.access import write_stamped
 from stealth_odds.studies.csv_format import csv_text
 from stealth_odds.text_table import Cell, Table
-from stealth_odds.words import typed
 
 DIGITS = 2  # unless --digits gives others
 
@@ -91,7 +91,8 @@ def _with_ratings_in_one_column(result: AnalysisResult) -> AnalysisResult:
     if result.kind is not Kind.COMPARE:
         return result
     sneaks, observers = result.names(Unit.RATING)
-    both = [" v ".join(map(typed, pair)) for pair in result.rows(sneaks, observers)]
+    pairs = zip(column_cells(result, sneaks), column_cells(result, observers), strict=True)
+    both = [f"{ours.text} v {theirs.text}" for ours, theirs in pairs]
     merged = result.with_cells(
         {**result.cells, sneaks: both}, {sneaks: Column(Unit.RATING, "ratings")}
     )

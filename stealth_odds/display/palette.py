@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stealth_odds.analysis.evaluation.named_chances import MARK
 from stealth_odds.systems import all_systems
 
 # Text, secondary text, grid lines and the background.
@@ -98,6 +99,7 @@ def scale_of(chance: str) -> tuple[str, ...]:
     if chance in ("failure", "dramatic_failure", "noticed") or str(chance).startswith("caught"):
         return CHANCE_SCALE[2::-1]
     is_a_share = chance in (*DEGREE_COLOURS, "reached", "escapes", "chance")
+    is_a_share = is_a_share or str(chance).startswith(MARK)
     return CHANCE_SCALE[2:] if is_a_share else CHANCE_SCALE
 
 

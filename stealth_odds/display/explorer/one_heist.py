@@ -23,6 +23,7 @@ from stealth_odds.display.explorer.subject import (
     odds_html,
 )
 from stealth_odds.heists.heist_odds import HeistOdds
+from stealth_odds.words import plural_of
 
 
 class OneHeist(Subject):
@@ -30,7 +31,8 @@ class OneHeist(Subject):
 
     def __init__(self, heist: Challenge) -> None:
         self._heist, self.start = require_heist(heist, "OneHeist"), heist.values
-        points = replace(heist.parameter("points"), help=f"The crew's {heist.point_name}s.")
+        help = f"The crew's {plural_of(heist.point_name)}."
+        points = replace(heist.parameter("points"), help=help)
         owners = ["", *heist.stage_checks]
 
         def place(parameter: Parameter) -> tuple[int, bool, bool]:

@@ -147,6 +147,7 @@ def _figures(
     columns = []
     for name in names:
         chances, sampled = numbers(result, name, may_have_gaps=True), result.sampled_rows(name)
+        chances[(chances == 0) & result.rows_with(name, result.lacking)] = np.nan
         indexes = np.zeros(len(chances), int)
         for is_sampled in False, True:
             rows = (sampled == is_sampled) & ~np.isnan(chances)

@@ -35,7 +35,7 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
     decimals = max(digits, int(any(0 < size < _WHOLE_FROM for size in sizes)))
     values = _in_each_games_terms(result, name, values)
     holds_figures = bool(sizes) or not (unit.is_label or unit is Unit.PROSE)
-    cells = []
+    cells, scale = [], scale_of(result.columns[name].part_of or str(name))
     for value, sampled, conventions in zip(
         values, result.sampled_rows(name), result.conventions_by_row(), strict=True
     ):
@@ -45,7 +45,7 @@ def column_cells(result: AnalysisResult, name: Any, digits: int = 2) -> list[Cel
         elif unit is Unit.CHANCE:
             text = chance_text(value, digits, sampled)
             text = f"{CONVENTION} {text}" if name in conventions else text
-            cells.append(Cell(text, True, blend(scale_of(str(name)), value)))
+            cells.append(Cell(text, True, blend(scale, value)))
         else:
             text = SAMPLED * bool(sampled) + _number_text(result, name, value, decimals)
             is_change = unit in (Unit.POINTS, Unit.GAIN)
