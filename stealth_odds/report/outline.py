@@ -9,13 +9,14 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.checks.system_account import rule_in_words
 from stealth_odds.float_noise import SURE_DIGITS
+from stealth_odds.report.sections.central_check import OUTCOMES_TITLE
 from stealth_odds.report.sections.comparison import (
     growth_section,
     plus_one_section,
     side_by_side_section,
 )
 from stealth_odds.report.sections.dice import dice_section
-from stealth_odds.report.sections.game import OUTCOMES_TITLE, game_section
+from stealth_odds.report.sections.game import game_section
 from stealth_odds.report.sections.heist import heist_section
 from stealth_odds.report.sections.job import job_section
 from stealth_odds.report.sections.method import disagreement_warning, method_section

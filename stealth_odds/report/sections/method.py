@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stealth_odds.analysis.cross_check import cross_check
@@ -129,9 +130,9 @@ def _trials_for(check: Challenge) -> int:
     return max(affordable, default=min(_FEWER_TRIALS))
 
 
-def _own_word(check: Challenge, chance: str) -> str | None:
-    """What its game calls a chance, or None for a degree that the game lacks."""
-    word = {**check.named_degrees(), "hidden": "hidden"}.get(chance)
+def _own_word(check: Challenge, chance: str) -> str:
+    """What its game calls a chance, if it has a word of its own."""
+    word = check.named_degrees().get(chance, chance)
     return chance if word == spaced(chance) else word
 
 
@@ -146,11 +147,11 @@ def _cross_check(checks: Mapping[Challenge, str]) -> Subsection:
         )
         # Each check has one row for `hidden`, which is the last of its rows.
         places = (result.frame["chance"] == "hidden").shift(fill_value=False).cumsum()
-        rows = zip(places, result.frame["chance"], strict=True)
-        words = [_own_word(group[place], chance) for place, chance in rows]
-        named = result.frame.assign(check=[checks[group[place]] for place in places], chance=words)
-        is_needless = named["chance"].isna() & (named["exact"] + named["sampled"] == 0)
-        frames.append(named.fillna({"chance": result.frame["chance"]})[~is_needless])
+        rows = list(zip((group[place] for place in places), result.frame["chance"], strict=True))
+        words = [_own_word(check, chance) for check, chance in rows]
+        has_it = np.array([name in (*check.named_degrees(), "hidden") for check, name in rows])
+        named = result.frame.assign(check=[checks[check] for check, _ in rows], chance=words)
+        frames.append(named[has_it | (named["exact"] + named["sampled"] > 0)])
     frame = pd.concat(frames, ignore_index=True)
     if doubtful := dict.fromkeys(frame[~frame["agrees"]]["check"]):
         outcome = f"They disagree on {listing(map(quoted, doubtful))}: do not trust those figures."
