@@ -204,8 +204,8 @@ class StudyDiff(Findings):
                 [Cell(text) for text in (each.label, *each.values, each.where)]
                 for each in self.changed_rules
             ]
-            table = first_rows(["rule", "old", "new", "where"], rows, len(rows))
-            yield Block("Rules changed", [], table)
+            rules = first_rows(["rule", "old", "new", "where"], rows, len(rows))
+            yield Block("Rules changed", [], rules)
         yield from self.overview()
         for name, moves in self.moves_by_table.items():
             table = self.new.tables[name]

@@ -101,7 +101,7 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
 
 def _band_colours(result: AnalysisResult) -> dict[str, str]:
     """The columns to draw, best first. A degree's own outcomes pale towards the middle of a bar."""
-    colours = {}
+    colours: dict[str, str] = {}
     for degree, colour in DEGREE_COLOURS.items():
         parts = [name for name, each in result.columns.items() if each.part_of == degree][::-1]
         dark, pale = colour, blend((colour, PAPER), 0.6)

@@ -45,9 +45,9 @@ def mark_ends_on_bars(canvas: Canvas, result: AnalysisResult, column: str) -> Le
         return []
     rows, half = np.arange(result.row_count), canvas.thickness / 2
     for end in result.wanted[column]:
-        for style in {"colors": ON_DARK, "linewidth": 2.6}, {"colors": ON_LIGHT, "linewidth": 1.2}:
-            ends = np.full(len(rows), end)
-            canvas.ax.vlines(ends, rows - half, rows + half, clip_on=False, zorder=2, **style)
+        ends, tops, bottoms = np.full(len(rows), end), rows - half, rows + half
+        for colour, width in (ON_DARK, 2.6), (ON_LIGHT, 1.2):  # two, to show on any bar
+            canvas.ax.vlines(ends, tops, bottoms, colour, linewidth=width, clip_on=False, zorder=2)
     key = Line2D([], [], marker="|", markersize=11, markeredgewidth=1.4, linestyle="", color=INK)
     return [(key, f"target: {target_in_words(result, column)}")]
 
@@ -79,10 +79,10 @@ def outline_misses(
     """Outlines the cells of a heatmap that miss, each at its place and `cell` points in size."""
     if not (missed := missed_rows(result, column)).any():
         return []
-    style: dict[str, Any] = {"edgecolor": ON_LIGHT, "linewidth": 1.2}
+    style: dict[str, Any] = {"facecolor": "none", "linewidth": 1.2}
     wide, tall = (max(1 - 2 / side, 0.5) for side in cell)  # a point inside the cell's edge
     for x, y in zip(across[missed], down[missed], strict=True):
         corner = x - wide / 2, y - tall / 2
-        canvas.ax.add_artist(Rectangle(corner, wide, tall, facecolor="none", **style))
-    key = Patch(facecolor="none", **style | {"edgecolor": INK})
+        canvas.ax.add_artist(Rectangle(corner, wide, tall, edgecolor=ON_LIGHT, **style))
+    key = Patch(edgecolor=INK, **style)
     return [(key, f"misses the target of {target_in_words(result, column)}")]

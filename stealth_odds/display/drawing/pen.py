@@ -43,9 +43,9 @@ class Pen:
 
     def axis_title(self, axis: Direction, title: str, transform: Transform) -> None:
         """An axis's title, at the middle of that side of the Axes as `transform` moves it."""
-        chosen, middle = (self.ax.xaxis, (0.5, 0)) if axis == "x" else (self.ax.yaxis, (0, 0.5))
+        chosen, (x, y) = (self.ax.xaxis, (0.5, 0)) if axis == "x" else (self.ax.yaxis, (0, 0.5))
         chosen.set_label_text(title, **lettering(color=MUTED))
-        chosen.set_label_coords(*middle, transform)
+        chosen.set_label_coords(x, y, transform)
 
     def title(self, title: str, transform: Transform) -> None:
         """The chart's title, above the top left corner as `transform` moves it."""

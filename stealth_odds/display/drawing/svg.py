@@ -91,10 +91,11 @@ class _Lettering(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         svg = cast(RendererSVG, renderer)
-        svg.writer.start("g", {"font-family": ", ".join(FAMILY)})
+        writer: Any = svg.writer  # matplotlib gives it no types
+        writer.start("g", {"font-family": ", ".join(FAMILY)})
         for job in self.jobs:
             job(svg)
-        svg.writer.end("g")
+        writer.end("g")
 
 
 class SvgPen(Pen):
@@ -110,9 +111,11 @@ class SvgPen(Pen):
         self._lettering.jobs.append(self._write_axes)
 
     def text(self, x: float, y: float, text: str, transform: Transform, **style: Any) -> None:
-        self._lettering.jobs.append(
-            lambda svg: _write(svg, *transform.transform((x, y)), text, **style)
-        )
+        def write(svg: RendererSVG) -> None:
+            across, up = transform.transform((x, y))
+            _write(svg, across, up, text, **style)
+
+        self._lettering.jobs.append(write)
 
     def ticks(self, axis: Direction, places: Any, labels: Sequence[str], rotation: int = 0) -> None:
         self._ticks[axis] = places, labels, rotation
@@ -168,6 +171,7 @@ def _write(
     bbox: dict[str, Any] | None = None,
 ) -> None:
     """Writes text at so many points from the bottom left. Turned on end, it reads upwards."""
+    writer: Any = svg.writer
     lines, y = text.splitlines(), svg.height - y
     along, across = _SHARE_BEFORE[ha], _SHARE_BEFORE[va]
     looks = {"font-size": f"{size:g}", "fill": color}
@@ -183,11 +187,11 @@ def _write(
         box = {"x": x - along * wide - pad, "y": top - pad}
         box |= {"width": wide + 2 * pad, "height": tall + 2 * pad}
         edges = {name: f"{value:.2f}" for name, value in box.items()}
-        svg.writer.element("rect", attrib=edges | {"fill": to_hex(bbox["facecolor"])})
+        writer.element("rect", attrib=edges | {"fill": to_hex(bbox["facecolor"])})
     for number, line in enumerate(lines):
         baseline = top + size * (_ASCENT + _LINE_PITCH * number)
         place = {"x": f"{x:.2f}", "y": f"{baseline:.2f}", "text-anchor": _ANCHORS[along]}
-        svg.writer.element("text", line, attrib=place | looks)
+        writer.element("text", line, attrib=place | looks)
 
 
 def _draw_legend(columns: Sequence[Legend], transform: Transform, svg: RendererSVG) -> None:
