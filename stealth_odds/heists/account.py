@@ -12,11 +12,15 @@ from stealth_odds.checks.account import (
     EVERY_ROLL,
     GAME,
     MAP,
+    PARAMETER,
     PLAY,
     POINTS,
     THINGS,
+    Account,
     Named,
     Setting,
+    SettingKey,
+    keyed,
     parameter_setting,
     plain_setting,
 )
@@ -37,7 +41,9 @@ from stealth_odds.words import capital, listing, named, plural, typed
 _SAID_ONCE = GAME, CREW, ALERT, POINTS, THINGS  # topics under which most stages' setting is listed
 _NOT_EVERYWHERE = "group", "sees", "progress"  # a stage that does not list one is no exception
 
-_OfAStage = dict[str, Setting]  # by name
+# A name would not do as a key: a stage and its game may both have `sees`, `spends` or `alert`.
+_CHECK, _SEES = SettingKey("stage", "check"), SettingKey("stage", "sees")
+_GROUP = SettingKey(PARAMETER, "group")
 
 
 def heist_settings(
@@ -46,21 +52,21 @@ def heist_settings(
     """Its own settings, and each stage's with the stage's name and a dot before them."""
     names = [stage.name for stage in heist.stages]
     may_spend = bool(heist.total_points) or any(x.rpartition(".")[2] == "points" for x in varied)
-    crew, by_stage = CrewWords(stages, varied), dict[str, _OfAStage]()
+    crew, by_stage = CrewWords(stages, varied), dict[str, Account]()
     for place, (stage, rules) in enumerate(zip(names, stages, strict=True)):
         here = {x.removeprefix(f"{stage}.") for x in varied if x not in heist.own_parameters}
         here -= rules.stage.held
         found = _stage_settings(rules, names, layout, place, here, may_spend)
         if rules.stage.sees is None and (heist.sees or "sees" in varied):
-            found["sees"] = found["sees"]._replace(topic="")  # it is the heist's own ruling
+            found[_SEES] = found[_SEES]._replace(topic="")  # it is the heist's own ruling
         by_stage[stage] = _beside_the_crew(stage, found, crew)
     yield "check", Setting(heist.name, "table", topic=CREW, told=crew.sentences(may_spend))
     yield from _own_settings(heist, stages, layout, varied, may_spend)
     rolled = [stage.name for stage in heist.stages if stage.has_check]
     for stage, settings in by_stage.items():
-        for name, each in settings.items():
-            rivals = {x: by_stage[x].get(name) for x in rolled}
-            yield f"{stage}.{name}", _under_its_label(stage, name, each, rivals)
+        for key, each in settings.items():
+            rivals = {x: by_stage[x].get(key) for x in rolled}
+            yield f"{stage}.{key.name}", _under_its_label(stage, key.name, each, rivals)
 
 
 def _own_settings(
@@ -116,7 +122,7 @@ def _stage_settings(
     place: int,
     varied: Collection[str],
     may_spend: bool,
-) -> _OfAStage:
+) -> Account:
     """Its check's settings and its own."""
     stage, plain = rules.stage, Stage(rules.stage.name, rules.stage.check)
     found = _check_settings(rules, varied)
@@ -132,39 +138,41 @@ def _stage_settings(
             default = value == getattr(plain, name)
             each = _design_setting(name, _as_table(value, varied), "stage", default=default)
             topic, words = worded.get(name, (None, each.words))
-            found[name] = each._replace(topic=each.topic if topic is None else topic, words=words)
+            each = each._replace(topic=each.topic if topic is None else topic, words=words)
+            found[SettingKey("stage", name)] = each
     return found
 
 
-def _check_settings(rules: StageRules, varied: Collection[str]) -> _OfAStage:
+def _check_settings(rules: StageRules, varied: Collection[str]) -> Account:
     check, base = rules.stage.check, rules.stage.check.base_check
-    found = {
-        key.name: each._replace(standing="stage") if key.kind == "table" else each
+    found = keyed(
+        (key.name, each._replace(standing="stage") if key.kind == "table" else each)
         for key, each in check.settings_in_force(varied).items()
-    }
+    )
     if not rules.stage.has_check:
-        return {"check": found["check"]._replace(topic=MAP)}
+        return {_CHECK: found[_CHECK]._replace(topic=MAP)}
     # Each stage lists its guards, so the game is told in words that hold for any.
     guards = base.declared_as(Role.OBSERVERS)
     goal = base.goal_in_words(
         [*varied, *([base.parameter_in_use(guards.name).name] if guards else [])]
     )
-    found["check"] = found["check"]._replace(told=f"{check.title} ({goal})" if goal else "")
-    if (sneak := base.declared_as(Role.SNEAK)) and sneak.name in found:
-        found[sneak.name] = found[sneak.name]._replace(topic=CREW)
-    if "group" in found and len(check.member_checks) > 1:
-        group = found["group"]
-        found["group"] = group._replace(topic=CREW, told=group_in_words(group.data))
+    found[_CHECK] = found[_CHECK]._replace(told=f"{check.title} ({goal})" if goal else "")
+    sneak = base.declared_as(Role.SNEAK)
+    if sneak and (key := SettingKey(PARAMETER, sneak.name)) in found:
+        found[key] = found[key]._replace(topic=CREW)
+    if _GROUP in found and len(check.member_checks) > 1:
+        group = found[_GROUP]
+        found[_GROUP] = group._replace(topic=CREW, told=group_in_words(group.data))
     return found
 
 
-def _beside_the_crew(stage: str, settings: _OfAStage, crew: CrewWords) -> _OfAStage:
+def _beside_the_crew(stage: str, settings: Account, crew: CrewWords) -> Account:
     """Where the whole crew is listed, a stage says who rolls only if that is somebody else."""
     topic = "" if crew.is_whole_at(stage) else MAP
     return settings | {
-        name: each._replace(topic=topic, told=crew.who_rolls_at(stage))
-        for name, each in settings.items()
-        if crew.members and each.topic == CREW and name != "group"
+        key: each._replace(topic=topic, told=crew.who_rolls_at(stage))
+        for key, each in settings.items()
+        if crew.members and each.topic == CREW and key != _GROUP
     }
 
 
