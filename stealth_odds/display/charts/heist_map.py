@@ -17,7 +17,16 @@ from stealth_odds.display.drawing.canvas import Canvas
 from stealth_odds.display.drawing.lettering import LINE_SPACING, SIZE, SMALL, height, width, wrap
 from stealth_odds.display.drawing.map_contents import Box, Way, map_of
 from stealth_odds.display.drawing.map_layout import Node, arrange, flow_width
-from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, GRID, INK, LOSS, MUTED, PAPER
+from stealth_odds.display.palette import (
+    DEGREE_COLOURS,
+    GAIN,
+    GRID,
+    INK,
+    LOSS,
+    MUTED,
+    ON_DARK,
+    PAPER,
+)
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
 from stealth_odds.keywords import suggests_keywords
@@ -31,7 +40,7 @@ _UNUSED: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (3
 
 def _lines(box: Box, room: float) -> list[list[tuple[str, str]]]:
     """The notes and figures under a box's name, each with its colour."""
-    ink = PAPER if box.reached is None else INK
+    ink = ON_DARK if box.reached is None else INK
     notes = [[(line, ink)] for note in box.notes for line in wrap(note, room, SMALL).splitlines()]
     figures = [(text, LOSS if is_caught else MUTED) for text, is_caught in box.figures]
     if figures and _line_width(figures) <= room:
@@ -129,7 +138,7 @@ def _draw_box(canvas: Canvas, box: Box, node: Node, top: float, bottom: float) -
     widest = max([width(name, SIZE, "bold"), *map(_line_width, _lines(box, room))])
     across = node.width if is_stage else min(max(widest + 30, 110), node.width)
     looks: dict[str, Any] = {"facecolor": GAIN, "edgecolor": GAIN, "lw": 0.8}
-    ink = PAPER
+    ink = ON_DARK
     if is_stage:
         looks |= {"facecolor": PAPER, "edgecolor": MUTED, "linestyle": "-" if box.reached else "--"}
         looks |= {"edgecolor": INK, "lw": _LOCK} if box.is_locked else {}
