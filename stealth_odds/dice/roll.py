@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from functools import lru_cache, partial
 from itertools import islice
@@ -351,18 +350,18 @@ def combine(function: Function, *rolls: Roll | int) -> Roll:
 
 def add_up(terms: Iterable[tuple[Roll, int]]) -> Roll:
     """The total of rolls thrown so many times each. It is flat, however it was nested."""
-    counts: Counter[Roll] = Counter()
+    counts: dict[Roll, int] = {}
     bonuses = 0
     for roll, count in terms:
         natural, bonus = roll.split()
         bonuses += bonus * count
         for part, each in natural.terms if isinstance(natural, Sum) else [(natural, 1)]:
-            counts[part] += each * count
+            counts[part] = counts.get(part, 0) + each * count
     flat = tuple((part, count) for part, count in counts.items() if count)
     if not flat:
         return constant(0) + bonuses
     # Twice a pool's limit, so that one pool can be taken from another.
-    if require_int(counts.total(), "The number of dice in a sum", 1, 2 * limits.DICE) == 1:
+    if require_int(sum(counts.values()), "The number of dice in a sum", 1, 2 * limits.DICE) == 1:
         return flat[0][0] + bonuses
     return _sum(flat) + bonuses
 

@@ -101,7 +101,7 @@ def _grid(
     if (_sneaks_part(last), _observers_part(last)) != expected:
         raise _NotApartError
     table = settle_every_pair(sneaks, observers, engine)
-    return table[np.ix_(rows, columns)].reshape(-1, len(DEGREES))
+    return table.take(rows, axis=0).take(columns, axis=1).reshape(-1, len(DEGREES))
 
 
 def _contest(check: Challenge, values: Cell) -> Contest:

@@ -62,7 +62,7 @@ class PushKeys(BaseModel):
         return self
 
     def __hash__(self) -> int:
-        return hash(self.model_dump_json())
+        return hash((self.reroll, self.among, self.up_to, self.unless, self.keep))
 
     @property
     def is_whole(self) -> bool:

@@ -130,7 +130,7 @@ class Batches:
         for size in range(1, sizes.max() + 1):
             if size > 1:
                 added = chances[[places[hands[each][size - 1]] for each in waiting.tolist()]]
-                _require_small(weights.size * len(examples))
+                _require_small(max(weights.size, weights.shape[1] * len(faces)) * len(examples))
                 columns, rows = combinations(counts, columns, faces)
                 both = (weights[:, :, None] * added[:, None]).reshape(len(weights), -1)
                 weights = clamp_underflow(_by_row(rows, both, rows.max() + 1))

@@ -57,15 +57,22 @@ def add_all(counts: Counts, throws: Iterable[Joint], add_related: Add) -> Joint:
 
 def add(counts: Counts, ours: Joint, theirs: Joint) -> Joint:
     """The counts of two separate throws together."""
-    columns, places = combinations(counts, ours.columns, theirs.columns)
-    weights = total_weights(places, (ours.weights[:, None] * theirs.weights).ravel())
+    sizes = len(ours.weights), len(theirs.weights)
+    require_small_grid(math.prod(sizes) * len(counts.names))
+    weights = (ours.weights[:, None] * theirs.weights).ravel()
+    if ours.columns.keys().isdisjoint(theirs.columns):  # then no two pairs are alike
+        columns = {name: each.repeat(sizes[1]) for name, each in ours.columns.items()}
+        for name, each in theirs.columns.items():
+            columns[name] = each[None].repeat(sizes[0], axis=0).ravel()
+    else:
+        columns, places = combinations(counts, ours.columns, theirs.columns)
+        weights = total_weights(places, weights)
     return Joint(columns, np.maximum(weights, SMALLEST_WEIGHT), ours.cut + theirs.cut)
 
 
 def combinations(counts: Counts, ours: Columns, theirs: Columns) -> tuple[dict[str, Ints], Ints]:
     """The distinct rows from adding each of our rows to each of theirs, and each pair's place."""
     sizes = [len(next(iter(each.values()))) for each in (ours, theirs)]
-    require_small_grid(math.prod(sizes) * len(counts.names))
     names = [*{**ours, **theirs}]
     table = np.empty((len(names), *sizes), np.int64)  # by name, our row and their row
     for name, pairs in zip(names, table, strict=True):
@@ -75,8 +82,6 @@ def combinations(counts: Counts, ours: Columns, theirs: Columns) -> tuple[dict[s
         else:
             pairs[:] = ours[name][:, None] if name in ours else theirs[name]
     table = table.reshape(len(names), -1)
-    if ours.keys().isdisjoint(theirs):  # then no two pairs are alike
-        return dict(zip(names, table, strict=True)), np.arange(table.shape[1], dtype=np.int64)
     examples, places = distinct_rows(table)
     return dict(zip(names, table.take(examples.astype(np.intp), axis=1), strict=True)), places
 

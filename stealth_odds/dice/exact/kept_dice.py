@@ -101,9 +101,11 @@ def _ranks_of_like_dice(die: _Die, times: int, keep: int) -> Floats:
     """Chances by the dice above a floor, the dice at or above it (up to `keep`), and floor."""
     state = np.zeros((keep, keep + 1, len(die.at)))
     state[0, 0] = 1
-    for _ in range(times):
+    for done in range(times):
         state = _after_a_die(state, die.below, die.at, state[:-1] * die.above)
-    return state
+        if done % 2:  # two steps of SMALLEST_WEIGHT cannot underflow
+            state = clamp_underflow(state)
+    return clamp_underflow(state)
 
 
 def _excesses(die: _Die, keep: int, reach: int) -> Iterator[tuple[int, Floats]]:
@@ -154,7 +156,7 @@ def _with_another(state: Floats, die: _Die, place: int) -> Floats:
     # No row can overflow into the next, so one flat convolution serves them all.
     lower = state[:-1]
     raised = np.convolve(lower.ravel(), die.by_excess(place))[: lower.size].reshape(lower.shape)
-    return _after_a_die(state, die.below[place], die.at[place], raised)
+    return clamp_underflow(_after_a_die(state, die.below[place], die.at[place], raised))
 
 
 def _after_a_die(state: Floats, below: Floats, at: Floats, raised: Floats) -> Floats:
@@ -164,4 +166,4 @@ def _after_a_die(state: Floats, below: Floats, at: Floats, raised: Floats) -> Fl
     after = state * below
     after[:, 1:] += reached[:, :-1]
     after[:, -1] += reached[:, -1]
-    return clamp_underflow(after)
+    return after

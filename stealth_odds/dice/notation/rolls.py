@@ -8,7 +8,7 @@ from stealth_odds.dice.interning import cached
 from stealth_odds.dice.notation.parts import ExplosionKind
 from stealth_odds.dice.notation.scoring import FACE_VALUE, Scoring
 from stealth_odds.dice.pools import d, exploding, highest, lowest, pool, total
-from stealth_odds.dice.roll import Roll, constant, exploding_with
+from stealth_odds.dice.roll import Die, Roll, constant, exploding_with
 from stealth_odds.errors import InputError
 
 Values = tuple[int, ...]
@@ -61,6 +61,8 @@ def exploded(first: Roll, faces: Values, on: Values, kind: ExplosionKind, scorin
     if kind.is_open_ended:
         further = d(faces) if kind is ExplosionKind.OPEN_ENDED else exploding(faces)
         return first.then(_open_ended, faces[0], faces[-1], further)
+    if isinstance(first, Die) and set(on).isdisjoint(first.faces):
+        return scoring.of_die(first)
     extra = extra_dice(faces, on, kind, scoring)
     if first is d(faces) and kind in (ExplosionKind.EXTRA, ExplosionKind.COMPOUND):
         return extra
