@@ -112,7 +112,7 @@ def _own_settings(
     for name, value in design.items():
         topic, told = always.get(name, ("", ""))  # the rest are told with the stages
         each = _design_setting(name, value, "rule", default=value in (None, {}))
-        yield name, each._replace(topic=topic, told=told)
+        yield name, each._replace(topic=told and topic, told=told)
 
 
 def _stage_settings(

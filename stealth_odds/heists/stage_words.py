@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from stealth_odds.checks.account import ALERT, MAP, POINTS, SETTINGS, THINGS
-from stealth_odds.checks.spend_effects import changes_in_words, effect_in_words
+from stealth_odds.checks.spend_effects import changes_in_words, effect_in_words, what_they_mean
 from stealth_odds.checks.spends import Boost
 from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.heists.consequence import Consequence
@@ -18,7 +18,7 @@ Worded = dict[str, tuple[str | None, str]]
 
 _GROUPS = {
     "all": "all who roll must stay hidden, so the worst result counts for the crew",
-    "any": "one of those who roll staying hidden is enough, so the best result counts for the crew",
+    "any": "only one of those who roll need stay hidden, so the best result counts for the crew",
     "majority": "more than half of those who roll must stay hidden",
     "half": "at least half of those who roll must stay hidden",
     "votes": "the crew needs more successes than failures, and a critical counts twice",
@@ -91,7 +91,8 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
         "alert": (ALERT, f"the alert moves by {moves}" if moves else "the alert never moves"),
         "per_alert": (
             ALERT if per_alert else "",
-            f"later rolls have {per_alert} for each level of alert",
+            f"later rolls have {per_alert} for each level of alert"
+            f"{what_they_mean(check, rules.per_alert)}",
         ),
         "spends": (
             POINTS if may_spend or rules.given_spends is not None else "",

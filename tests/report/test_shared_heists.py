@@ -178,3 +178,17 @@ def test_the_strongest_lever_names_its_stage():
     levers = so.levers.result(heist)
     added = levers.with_rows([name == "yard.stunts" for name in levers.values("parameter")])
     assert re.search("is adding [^,]* at “yard”", finding(TableWords(added, [heist])))
+
+
+def test_a_lone_sneak_and_a_party_can_share_a_heist(tmp_path):
+    heist = so.Heist(
+        [so.Stage("a", COIN), so.Stage("b", so.Scene(COIN, {"B": 3, "C": 4}))], points=1
+    )
+    controls = controls_of(so.share(heist, tmp_path / "job.html"))
+    assert controls["a.observers"] == controls["b.observers"] == ["0", "1", "2"]
+
+
+def test_a_heist_with_no_pool_and_no_fork_has_no_play(tmp_path):
+    heist = so.Heist([so.Stage("a", so.fate.Hide(skill=2, observers=2, invokes=1))])
+    assert [*controls_of(so.share(heist, tmp_path / "job.html"))] == ["a.observers", "skill"]
+    assert "Play" not in told(heist)

@@ -19,11 +19,11 @@ from stealth_odds.float_noise import SURE_DIGITS
 
 _MOST_CONTROLS = 8
 _FEWEST_CELLS, _MOST_CELLS = 400, 3_000
-_WORK = 80_000  # cells, times a heist's rolls, times its alarm: a few seconds
+_WORK = 120_000  # cells, times a heist's rolls, times its alarm: a few seconds
 _FURTHEST = 12  # steps that a control is stretched, to reach a target or the end of its effect
 _NEARLY_ALL = 0.9  # of what more points could gain
 _MOST_THINGS = 3  # that can each be given or taken away at the start
-_LONG_SCALE, _LONG_STRIDE = 40, 5  # one step means little on a scale of so many, as in a d100 game
+_LONG_SCALE, _LONG_STRIDE = 60, 5  # one step means little on a scale of so many, as in a d100 game
 
 Target = tuple[float, float]  # the range in which the chance of getting away is wanted
 
@@ -63,17 +63,22 @@ def heist_controls(heist: Challenge, target: Target | None) -> HeistControls:
     return HeistControls({name: axes[name] for name in sorted(axes, key=order.index)}, left_out)
 
 
+def _takes_points(heist: Challenge) -> bool:
+    """A check that pays for itself, as with `invokes`, cannot be given a pool of points too."""
+    return bool(heist.highest_useful("points")) and not heist.points_spent()
+
+
 def _allowances(heist: Challenge) -> Iterator[_Control]:
     """The points, if they buy anything, and the alarm."""
     found = numbers(heist)
-    if heist.highest_useful("points"):
+    if _takes_points(heist):
         # Members' own points are one number only while they are all alike.
         own = [name for name, each in found.items() if each.parameter.plain_name == "points"]
         for name in ["points"] if "points" in own else own:
             yield _Control(found[name], found[name].around(1))
     alarm = found["alarm"]
     useful = max(heist.highest_useful("alarm"), alarm.now)
-    near = range(max(1, alarm.now - 2), alarm.now + 2)
+    near = range(alarm.now - 1, alarm.now + 2)
     yield _Control(alarm, [at for at in near if at <= useful and alarm.allows(at)])
 
 
@@ -85,8 +90,9 @@ def _of_the_design(heist: Challenge) -> Iterator[_Control]:
     held = find_variable(heist, "starts_with")
     if steps := [step.position for step in held.neighbours()]:
         yield _Control(held, [list(held.present), *steps[:_MOST_THINGS]])
-    sneaks = (check.parameter_with(Role.SNEAK) for check in heist.stage_checks.values())
-    if sneak := next(filter(None, sneaks), None):
+    checks = heist.stage_checks.values()
+    sneak = next(filter(None, (check.parameter_with(Role.SNEAK) for check in checks)), None)
+    if sneak and not any(check.value_of(Role.PARTY) for check in checks):
         with suppress(InputError):  # the rating differs from stage to stage
             yield _one_step_each_way(find_number(heist, sneak.name))
     for number in numbers(heist).values():
@@ -101,7 +107,8 @@ def _members(heist: Challenge) -> Iterator[_Control]:
     rated = (x.parameter for x in numbers(heist).values() if x.scale.role is Role.SNEAK)
     for name in dict.fromkeys(each.name_in_stage for each in rated if each.member):
         with suppress(InputError):
-            yield _one_step_each_way(find_number(heist, name))
+            if heist.parameter(name).member:  # a stage of the same name would be meant instead
+                yield _one_step_each_way(find_number(heist, name))
 
 
 def _one_step_each_way(rating: Number) -> _Control:
@@ -123,7 +130,7 @@ def _by_effect(heist: Challenge, controls: Sequence[_Control]) -> list[_Control]
         effects.append(round(float(np.ptp(worths)), SURE_DIGITS))
     ranked = sorted(zip(effects, controls, strict=True), key=lambda pair: -pair[0])
     # How points are spent changes nothing while there are none, but a reader may add some.
-    may_spend = bool(heist.highest_useful("points"))
+    may_spend = _takes_points(heist)
     return [x for effect, x in ranked if effect or (may_spend and x.variable.name == "spending")]
 
 
