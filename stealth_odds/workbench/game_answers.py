@@ -11,7 +11,7 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import Odds, outcomes_that_occur
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.checks.system_account import rule_in_words
-from stealth_odds.display.palette import DEGREE_COLOURS, MUTED, PLAIN, system_styles
+from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, MUTED, PLAIN, system_styles
 from stealth_odds.report.formats.prose import prose_lines
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import capital, percent, spaced
@@ -51,6 +51,7 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
         bars=_bars(odds, table),
         sentences=[f"{check.describe()}."],
     )
+    yield from _heists_of(draft, encounter.system)
     yield _rule(encounter.system, check)
     yield _by_rating(encounter, check)
     yield _beside_others(draft, encounter)
@@ -67,6 +68,20 @@ def _bars(odds: Odds, table: StudyTable) -> list[Bar]:
         Bar(label=capital(spaced(name)), text=percent(chance, digits), chance=chance, colour=colour)
         for name, chance, colour in [*found[::-1], *marks]
     ]
+
+
+def _heists_of(draft: Draft, system: System) -> Iterator[Block]:
+    """What the game's rules come to in the study's heists, which the sliders do not change."""
+    bars = []
+    for name, heist in draft.study.heists.items():
+        if any(isinstance(each.base_check, system.check) for each in heist.stage_checks.values()):
+            table = draft.study.tables[name]
+            (chance,) = table.result.values("hidden")
+            text = percent(chance, digits_of(table))
+            bars.append(Bar(label=table.title, text=text, chance=chance, colour=GAIN))
+    if bars:
+        note = "A heist has its own crew and guards, so the sliders do not move it."
+        yield Block(id="heists", title="Chance of getting away in its heists", bars=bars, notes=[note])
 
 
 def _rule(system: System, check: Challenge) -> Block:

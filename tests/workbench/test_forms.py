@@ -185,7 +185,7 @@ def test_a_target_is_missed_and_then_met_by_each_fix():
 
 def test_a_table_of_cases_stays_in_the_text_and_no_file_is_read():
     cases = '[[tables]]\nname = "rooms"\ncheck = "wod.sneak"\ncases = "rooms.csv"\n\n'
-    text = EXAMPLE.replace("# One roll", f"{cases}# One roll").replace('"80%"', '"70%"')
+    text = EXAMPLE.replace("[[tables]]", f"{cases}[[tables]]", 1).replace('"80%"', '"70%"')
     assert "rooms.csv" in Visitor(text, "tables").blocks["table"]["sentences"][0]
     for offer in Visitor(text, "decide", fix="wanted").blocks["fix"]["offers"]:
         assert tomllib.loads(offer["text"])["tables"][0]["cases"] == "rooms.csv"

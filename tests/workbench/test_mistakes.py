@@ -15,7 +15,7 @@ SLIPS = [
     ("observers = 4", 'observers = "four"', "heists/0/stages/3/set/observers"),
     ("must_pass = 1", "must_pass = -1", "heists/0/stages/3/must_pass"),
     ('"3d6kh2"', '"3d6kk"', "tables/2/dice/2"),
-    ('points = "0..3"', 'pints = "0..3"', "tables/1/vary"),
+    ('points = "0..3"', 'pints = "0..3"', "tables/0/vary"),
 ]
 
 

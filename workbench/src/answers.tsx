@@ -132,6 +132,9 @@ function Bars({ bars }: { bars: NonNullable<Block["bars"]> }) {
   );
 }
 
+const tinted = (shade: string) =>
+  `light-dark(${shade}, color-mix(in srgb, ${shade} 30%, var(--so-paper)))`;
+
 function Cells({ table, title }: { table: Table; title: string }) {
   const kind = (column: number) => (table.figures[column] ? "number" : "");
   return (
@@ -154,7 +157,7 @@ function Cells({ table, title }: { table: Table; title: string }) {
                 <td
                   key={at}
                   class={kind(at)}
-                  style={shade ? { background: shade, color: "#000" } : {}}
+                  style={shade ? { background: tinted(shade) } : {}}
                 >
                   {text}
                 </td>
