@@ -81,7 +81,9 @@ def _heists_of(draft: Draft, system: System) -> Iterator[Block]:
             bars.append(Bar(label=table.title, text=text, chance=chance, colour=GAIN))
     if bars:
         note = "A heist has its own crew and guards, so the sliders do not move it."
-        yield Block(id="heists", title="Chance of getting away in its heists", bars=bars, notes=[note])
+        yield Block(
+            id="heists", title="Chance of getting away in its heists", bars=bars, notes=[note]
+        )
 
 
 def _rule(system: System, check: Challenge) -> Block:
