@@ -3,6 +3,7 @@
 Each takes valid TOML and gives the new text. A key is found however the study spells it.
 """
 
+import re
 import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -11,10 +12,11 @@ import tomlkit
 from tomlkit.items import Array, InlineTable
 
 from stealth_odds.checks.parameters import split_name
-from stealth_odds.studies.sections import KeyPath, Section, sections_of, text_of
+from stealth_odds.studies.sections import KeyPath, Section, is_valid, sections_of, text_of
 from stealth_odds.toml_text import toml_pairs, toml_value
 from stealth_odds.words import spelling
 
+_TRIAL_KEY = "a-key-that-no-study-has"
 _UNDER_HEADINGS = ("systems", "heists", "stages", "tables")  # the lists that people write as [[x]]
 
 
@@ -62,20 +64,22 @@ def remove(text: str, path: KeyPath) -> str:
 
 
 def rename(text: str, path: KeyPath, name: str) -> str:
-    """The text with another name for the last key of this path, which keeps its place."""
-    study = tomllib.loads(text)
-    path, sections = _as_spelled(study, path), sections_of(text)
-    home, rest = _home(sections, path)
-    if len(rest) > 1 or any(each.is_within(path) for each in sections):
-        owner = value_at(study, path[:-1])
-        return put(text, path[:-1], {name if x == path[-1] else x: owner[x] for x in owner})
-    keys, renamed = tomlkit.parse(home.keys), tomlkit.document()
-    for key, item in keys.body:
-        renamed.append(name if key and key.key == path[-1] else key, item)
-    return _with_keys(sections, home, tomlkit.dumps(renamed))
+    """The text with another name for the last key of this path, wherever that key is written."""
+    *owner, old = _as_spelled(tomllib.loads(text), path)
+    quoted = re.escape(tomlkit.string(str(old)).as_string())
+    spelled = rf"""{quoted}|'{re.escape(str(old))}'|(?<![\w"'-]){re.escape(str(old))}"""
+
+    def renamed(found: re.Match[str]) -> str:
+        # The same word may be another table's key, or in a comment. Trying a name here tells.
+        trial = f"{text[: found.start()]}{_TRIAL_KEY}{text[found.end() :]}"
+        study = tomllib.loads(trial) if is_valid(trial) else {}
+        is_the_key = value_at(study, (*owner, _TRIAL_KEY)) is not None
+        return tomlkit.key(name).as_string() if is_the_key else found[0]
+
+    return re.sub(rf"(?:{spelled})(?=[ \t]*[=.\]])", renamed, text)
 
 
-def insert(text: str, path: KeyPath, entry: Mapping[str, Any]) -> str:
+def insert(text: str, path: KeyPath, entry: Any) -> str:
     """The text with a new entry in a list. The path ends in the place that it is to have."""
     study = tomllib.loads(text)
     path, sections = _as_spelled(study, path), sections_of(text)
@@ -97,7 +101,7 @@ def swap(text: str, path: KeyPath) -> str:
     path, sections = _as_spelled(tomllib.loads(text), path), sections_of(text)
     first, second = _places(sections, path), _places(sections, (*path[:-1], int(path[-1]) + 1))
     if not first:
-        return _changed_in_place(sections, path, _swap_with_next)
+        return _swapped_in_brackets(text, path)
     others = [at for at in range(len(sections)) if at not in second]
     start = others.index(first[0])
     return _spaced_out([sections[at] for at in (*others[:start], *second, *others[start:])])
@@ -206,8 +210,22 @@ def _changed_in_place(
     return _with_keys(sections, home, tomlkit.dumps(keys))
 
 
-def _inserting(place: int, entry: Mapping[str, Any]) -> Callable[[Any, Any], None]:
+def _inserting(place: int, entry: Any) -> Callable[[Any, Any], None]:
     return lambda owner, key: owner[key].insert(place, tomlkit.value(toml_value(entry)))
+
+
+def _swapped_in_brackets(text: str, path: KeyPath) -> str:
+    """Entries that have a line each take that line's comment with them."""
+    swapped = _changed_in_place(sections_of(text), path, _swap_with_next)
+    lines = text.split("\n")
+    first, second = (line_of(text, (*path[:-1], int(path[-1]) + at)) - 1 for at in (0, 1))
+    lines[first], lines[second] = lines[second], lines[first]
+    by_line = "\n".join(lines)
+    return (
+        by_line
+        if is_valid(by_line) and tomllib.loads(by_line) == tomllib.loads(swapped)
+        else swapped
+    )
 
 
 def _swap_with_next(entries: Any, place: int) -> None:

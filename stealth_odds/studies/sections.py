@@ -30,7 +30,7 @@ def sections_of(text: str) -> list[Section]:
     path: KeyPath = ()
     heading, lengths = "", Counter[KeyPath]()
     for line, following in zip(pieces[::2], pieces[1::2], strict=True):
-        if not _is_valid(body):  # the line is inside a string or a list
+        if not is_valid(body):  # the line is inside a string or a list
             body += line + following
             continue
         keys, gap = _keys_and_gap(body)
@@ -47,7 +47,8 @@ def text_of(sections: list[Section]) -> str:
     return "".join(str(part).removesuffix("\n") + "\n" for part in most) + str(last)
 
 
-def _is_valid(text: str) -> bool:
+def is_valid(text: str) -> bool:
+    """Whether a text is TOML."""
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:
@@ -60,7 +61,7 @@ def _keys_and_gap(body: str) -> tuple[str, str]:
     end = len(lines)
     while end and lines[end - 1].strip()[:1] in ("", "#"):
         end -= 1
-    while end < len(lines) and not _is_valid("".join(lines[:end])):  # a string ends on a # line
+    while end < len(lines) and not is_valid("".join(lines[:end])):  # a string ends on a # line
         end += 1
     return "".join(lines[:end]), "".join(lines[end:])
 

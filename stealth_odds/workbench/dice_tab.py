@@ -6,7 +6,7 @@ from contextlib import suppress
 from stealth_odds.dice.distribution import Distribution
 from stealth_odds.dice.notation import DIALECTS, Formula
 from stealth_odds.display.palette import series_styles
-from stealth_odds.errors import InputError
+from stealth_odds.errors import InputError, at
 from stealth_odds.studies.dice_table import distributions, side_by_side
 from stealth_odds.words import capital, spaced, spelling
 from stealth_odds.workbench.blocks import Block, Curve, digits_of, line, table_block
@@ -18,6 +18,7 @@ from stealth_odds.workbench.fields import (
     button,
     choice_field,
     key_field,
+    remove_button,
     row,
 )
 
@@ -32,11 +33,11 @@ _MOST_POINTS = 2_500  # on one line
 def form(draft: Draft, view: View) -> list[Part]:
     """The formulas, their dialect and their variables, and which chance to show."""
     entry = _dice_entry(draft)
-    formulas = entry.names("dice")
+    formulas, is_a_list = entry.names("dice"), isinstance(entry.get("dice"), list)
     add = button(
         (*entry.path, "dice", "add"),
         "Add a formula",
-        lambda: entry.put(("dice",), [*formulas, ""]),
+        lambda: entry.add("dice", "") if is_a_list else entry.put(("dice",), [*formulas, ""]),
         focus=(*entry.path, "dice", len(formulas)),
     )
     chances = [(each, spaced(each)) for each in _CHANCES]
@@ -45,7 +46,11 @@ def form(draft: Draft, view: View) -> list[Part]:
     numbers = [key_field(entry, ("set", name), capital(name)) for name in _variables(entry)]
     examples = "Try 2d6+1, 2d20kh1, 4d6dl1, 4dF, d6!, 7d10!>=8, or 2d6+skill."
     return [
-        Group("Formulas", [*_formula_rows(entry, formulas), add], note=examples),
+        Group(
+            "Formulas",
+            [*(_formula_row(entry, place) for place in range(len(formulas))), add],
+            note=examples,
+        ),
         *([Group("Numbers in the formulas", [row(*numbers)])] if numbers else []),
         Group("", [row(show, dialect)]),
     ]
@@ -55,7 +60,8 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
     """A curve for each formula, what each means, and the table."""
     entry = _dice_entry(draft)
     table = entry.draft.study.tables[entry.name]
-    found, chance = distributions(table.spec), _shown(view)
+    with at(table.place):
+        found, chance = distributions(table.spec), _shown(view)
     if not found:
         yield Block(id="curve", title="Type a formula to see its chances.")
         return
@@ -105,24 +111,13 @@ def _dice_entry(draft: Draft) -> Entry:
     return draft.with_text(draft.whole.add("tables", new)).whole.entries("tables")[-1]
 
 
-def _formula_rows(entry: Entry, formulas: list[str]) -> Iterator[Part]:
-    def formula_row(at: int) -> Part:
-        path, before, after = (*entry.path, "dice", at), formulas[:at], formulas[at + 1 :]
-        formula = Field(
-            path,
-            f"Formula {at + 1}",
-            value=formulas[at],
-            write=lambda text: entry.put(("dice",), [*before, text.strip(), *after]),
-        )
-        remove = button(
-            (*path, "remove"),
-            f"Remove formula {at + 1}",
-            lambda: entry.put(("dice",), before + after),
-            caption="\u2715",
-        )
-        return row(formula, *[remove] * (len(formulas) > 1))
-
-    return map(formula_row, range(len(formulas)))
+def _formula_row(entry: Entry, place: int) -> Part:
+    keys = ("dice", place) if isinstance(entry.get("dice"), list) else ("dice",)
+    formula = key_field(
+        entry, keys, f"Formula {place + 1}", str.strip, path=(*entry.path, "dice", place)
+    )
+    remove = remove_button(Entry(entry.draft, formula.path), f"formula {place + 1}")
+    return row(formula, *[remove] * (len(entry.names("dice")) > 1))
 
 
 def _variables(entry: Entry) -> list[str]:

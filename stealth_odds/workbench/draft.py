@@ -110,7 +110,7 @@ class Entry:
         text, path = self.draft.text if text is None else text, (*self.path, *keys)
         return editing.remove(text, path) if value is None else editing.put(text, path, value)
 
-    def add(self, key: str, entry: Mapping[str, Any], text: str | None = None) -> str:
+    def add(self, key: str, entry: Any, text: str | None = None) -> str:
         """The text with one more entry at the end of a list."""
         text = self.draft.text if text is None else text
         listed = editing.value_at(tomllib.loads(text), (*self.path, key))

@@ -1,5 +1,6 @@
 """One encounter in a game, which is a table of one row, and the sliders that set it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,8 @@ from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.checks.scene import Scene
 from stealth_odds.checks.system import System
+from stealth_odds.errors import InputError
+from stealth_odds.studies.check_builder import read_value
 from stealth_odds.systems import CATALOG
 from stealth_odds.words import capital, spaced, spelling
 from stealth_odds.workbench.draft import Draft, Entry, unused_table_name
@@ -30,6 +33,8 @@ def encounter_of(draft: Draft, system: System) -> "Encounter":
     """The study's first encounter in a game. If it has none, the one that an edit will add."""
     for entry in draft.whole.entries("tables"):
         is_plain = set(map(spelling, entry.table())) <= _KEYS and _has_plain_party(entry)
+        other_scales = [x for x, each in system.check.declared.items() if each.instead_of]
+        is_plain &= all(entry.get("set", name) is None for name in other_scales)
         if is_plain and spelling(entry.get("check")) == spelling(system.check.name):
             return Encounter(entry, system)
     new = new_encounter(system, unused_table_name(draft, "encounter"))
@@ -47,8 +52,10 @@ class Encounter:
     @property
     def sneaks(self) -> list[int]:
         """Each sneak's rating."""
-        party = self.entry.get("scene", "party")
-        return self._ratings(party or self.entry.get("set", self.system.sneak_parameter.name))
+        if party := self.entry.get("scene", "party"):
+            return self._ratings(Scene.own_parameters(self.system.check)["party"], party)
+        sneak = self.system.sneak_parameter
+        return self._ratings(sneak, self.entry.get("set", sneak.name))
 
     @property
     def guards(self) -> list[int]:
@@ -57,7 +64,7 @@ class Encounter:
         if watchers is None:
             return []
         given = self.entry.get("set", watchers.name)
-        return self._ratings(watchers.default if given is None else given)
+        return self._ratings(watchers, watchers.default if given is None else given)
 
     def sliders(self) -> list[Part]:
         """The sneak's rating and the guards', and how many there are of each."""
@@ -121,14 +128,16 @@ class Encounter:
         assert self.system.observer_parameter
         return self.entry.put(("set", self.system.observer_parameter.name), _plain(ratings))
 
-    def _ratings(self, given: Any) -> list[int]:
-        """Ratings from the study, or the middle tier's if it has something else there."""
-        listed = list(given) if isinstance(given, list | tuple) else [given]
-        are_ratings = listed and all(type(each) is int for each in listed)
-        return listed if are_ratings else [self.system.rating(middle([self.system]))]
+    def _ratings(self, parameter: Parameter, given: Any) -> list[int]:
+        """Ratings as the study reads them, or the middle tier's if it cannot."""
+        with suppress(InputError):
+            if (read := read_value(parameter, given)) not in (None, ()):
+                return list(read) if isinstance(read, tuple) else [read]
+        return [self.system.rating(middle([self.system]))]
 
 
 def _has_plain_party(entry: Entry) -> bool:
+    """Whether sliders can stand for all of its sneaks."""
     party = entry.get("scene", "party")
     return entry.get("set", "party") is None and (party is None or isinstance(party, list))
 

@@ -24,7 +24,7 @@ Options = Sequence[tuple[str, str]]  # each value, with its label
 class Field:
     """A control. It either writes to the study, or chooses what is looked at, or both."""
 
-    path: KeyPath  # of the key that it shows, which also tells it from every other field
+    path: KeyPath  # tells it from every other field. It is that of the key that it shows
     label: str
     kind: Kind = "text"
     value: str | list[str] = ""
@@ -35,11 +35,12 @@ class Field:
     chooses: str = ""  # the key of the view that takes its value
     view: View = field(default_factory=dict)  # what is looked at after it is used
     focus: KeyPath = ()  # the field to go to after it is used
+    key: KeyPath = ()  # the key that it shows, where a name in that would make `path` change
     caption: str = ""  # what a button shows, if that is shorter than its label
 
     def as_json(self) -> dict[str, Any]:
         """What the script needs to draw it."""
-        own = {name: value for name, value in vars(self).items() if name != "path"}
+        own = {name: value for name, value in vars(self).items() if name not in ("path", "key")}
         ids = {"id": id_of(self.path), "focus": id_of(self.focus)}
         return own | ids | {"write": self.write is not None}
 
@@ -127,7 +128,12 @@ def shown(value: Any) -> str:
 
 
 def key_field(
-    entry: Entry, key: str | KeyPath, label: str, read: Callable[[str], Any] = as_value, **more: Any
+    entry: Entry,
+    key: str | KeyPath,
+    label: str,
+    read: Callable[[str], Any] = as_value,
+    /,
+    **more: Any,
 ) -> Field:
     """A field for one key. Left empty, it takes the key out of the study."""
     keys = (key,) if isinstance(key, str) else key
@@ -203,7 +209,9 @@ def setting_fields(
         "Add a setting",
         "choice",
         options=[("", "Choose\u2026"), *((each.name, capital(each.label)) for each in others)],
-        write=lambda name: entry.put(("set", name), _first_value(parameters[name])),
+        write=lambda name: entry.put(
+            ("set", name), _first_value(parameters[name]) if name else None
+        ),
     )
     return Settings(fields, [menu] if others else [])
 

@@ -2,10 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from stealth_odds.analysis.varying.selection import middle
+from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.studies.examples import game_copies
 from stealth_odds.systems import CATALOG
@@ -19,6 +21,7 @@ from stealth_odds.workbench.fields import (
     Part,
     as_needed_value,
     as_text,
+    as_value,
     button,
     choice_field,
     key_field,
@@ -91,16 +94,19 @@ def form(draft: Draft, view: View) -> list[Part]:
     return [*parts, *_built_in_rules(draft, encounter)]
 
 
-def _add_game(draft: Draft, label: str, game: dict[str, Any]) -> Field:
+def _add_game(draft: Draft, label: str, game: dict[str, Any], users: Sequence[Entry] = ()) -> Field:
+    """A button that adds a game, and has some heists and stages use it."""
     taken = [each.name for each in draft.whole.entries("systems")]
-    new = game | {"name": unused_name(game["name"], taken, "_")}
-    return button(
-        ("systems", label),
-        label,
-        lambda: draft.whole.add("systems", new),
-        view={"game": new["name"]},
-        focus=("systems", len(taken), "sneak"),
-    )
+    name = unused_name(game["name"], taken, "_")
+
+    def add() -> str:
+        text = draft.whole.add("systems", game | {"name": name})
+        for entry in users:
+            text = entry.put(("check",), f"{name}.sneak", text)
+        return text
+
+    focus = "systems", len(taken), "sneak"
+    return button(("systems", label), label, add, view={"game": name}, focus=focus)
 
 
 def _roll(game: Entry, encounter: Encounter | None) -> Group:
@@ -191,18 +197,34 @@ def _degree(game: Entry, key: str, title: str, by_margin: str, example: str) -> 
 
 
 def _built_in_rules(draft: Draft, encounter: Encounter) -> Iterator[Part]:
-    system = encounter.system
+    system, heists = encounter.system, draft.whole.entries("heists")
+    users = [
+        entry
+        for entry in [*heists, *(stage for heist in heists for stage in heist.entries("stages"))]
+        if spelling(entry.get("check")) == spelling(system.check.name)
+    ]
     if system.name in game_copies():
         (copy,) = tomllib.loads(game_copies()[system.name])["systems"]
         note = "A built-in game keeps its published dice."
-        yield Group(
-            "The dice", [_add_game(draft, "Make a copy whose dice can change", copy)], note=note
-        )
-    choices = [each for each in system.check.declared.values() if each.standing != "rule"]
-    fields = [parameter_field(encounter.entry, ("set", each.name), each) for each in choices]
-    if fields:
-        yield Group("Ties, degrees and other rulings", fields)
+        note += " Your heists will use the copy, which has fewer settings." * bool(users)
+        make = _add_game(draft, "Make a copy whose dice can change", copy, users)
+        yield Group("The dice", [make], note=note)
+    rulings = [each for each in system.check.declared.values() if each.standing != "rule"]
+    if rulings:
+        note = "A change here also reaches your heists in this game." * bool(users)
+        fields = [_ruling_field(encounter.entry, users, each) for each in rulings]
+        yield Group("Ties, degrees and other rulings", fields, note=note)
     yield Group("Tiers", [row(*_tier_fields(draft, system))])
+
+
+def _ruling_field(encounter: Entry, others: Sequence[Entry], ruling: Parameter) -> Field:
+    def write(typed: str) -> str:
+        text = encounter.draft.text
+        for entry in encounter, *others:
+            text = entry.put(("set", ruling.name), as_value(typed), text)
+        return text
+
+    return replace(parameter_field(encounter, ("set", ruling.name), ruling), write=write)
 
 
 def _tier_fields(draft: Draft, system: System) -> Iterator[Field]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from stealth_odds.studies import editing
-from stealth_odds.studies.check_builder import dotted_items
 from stealth_odds.studies.sections import KeyPath
 from stealth_odds.words import require_names, spelling
 from stealth_odds.workbench.draft import Entry, unused_name
@@ -89,7 +88,7 @@ class HeistEdits:
 
     def remove_member(self, name: str) -> str:
         """A stage that only this member rolled at goes back to the whole crew."""
-        text = self.heist.draft.text
+        text = self._with_parameters_renamed(self.heist.draft.text, name, None)
         for stage, keys in self._stage_crews():
             others = [each for each in stage.names(*keys) if spelling(each) != spelling(name)]
             text = stage.put(keys, others or None, text)
@@ -143,26 +142,40 @@ class HeistEdits:
                 text = entry.put(keys, new if was_a_list else one_or_list(new), text)
         return text
 
-    def _with_parameters_renamed(self, text: str, old: str, new: str) -> str:
-        """Renames the stage or member in names such as "yard.observers"."""
-
-        def renamed(name: str) -> str:
-            *owners, last = name.split(".")
-            return ".".join([*(new if spelling(x) == spelling(old) else x for x in owners), last])
-
+    def _with_parameters_renamed(self, text: str, old: str, new: str | None) -> str:
+        """Renames a stage or member in names such as "yard.observers". None removes those."""
         tables = [
             table
             for table in self.heist.draft.whole.entries("tables")
             if spelling(table.get("heist") or table.get("check")) == spelling(self.heist.name)
         ]
-        for entry in (self.heist, *self.stages, *tables):
-            for key in "set", "vary", "per_alert":
-                values = dict(dotted_items(entry.table(key)))
-                if any(renamed(name) != name for name in values):
-                    text = entry.put((key,), {renamed(x): values[x] for x in values}, text)
-            if isinstance(name := entry.get("options", "parameter"), str):
-                text = entry.put(("options", "parameter"), renamed(name), text)
+        twists = [twist for stage in self.stages for twist in stage.entries("twists")]
+        for entry in (self.heist, *self.stages, *twists, *tables):
+            things = [("holding", thing) for thing in entry.table("holding")]
+            for keys in [("set",), ("vary",), ("per_alert",), *things]:
+                text = _renamed_within(text, (*entry.path, *keys), entry.get(*keys), old, new)
+            if new and isinstance(name := entry.get("options", "parameter"), str):
+                text = entry.put(("options", "parameter"), _with_owner(name, old, new), text)
         return text
+
+
+def _renamed_within(text: str, path: KeyPath, values: Any, old: str, new: str | None) -> str:
+    """TOML reads `yard.observers = 2` as a table within a table, but not if it is in quotes."""
+    for key, inner in values.items() if isinstance(values, dict) else ():
+        name = f"{key}." if isinstance(inner, dict) else key
+        is_theirs = spelling(old) in map(spelling, name.split(".")[:-1])
+        if is_theirs and new is None:
+            text = editing.remove(text, (*path, key))
+            continue
+        text = _renamed_within(text, (*path, key), inner, old, new)
+        if is_theirs and new:
+            text = editing.rename(text, (*path, key), _with_owner(name, old, new).rstrip("."))
+    return text
+
+
+def _with_owner(name: str, old: str, new: str) -> str:
+    *owners, last = name.split(".")
+    return ".".join([*(new if spelling(x) == spelling(old) else x for x in owners), last])
 
 
 def _all(replace: Replace, names: list[str]) -> list[str]:

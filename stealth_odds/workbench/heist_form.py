@@ -129,7 +129,14 @@ def _member(edits: HeistEdits, at: int, name: str, rating_key: str) -> Group:
     keys = ("crew", name, rating_key) if has_own_settings else ("crew", name)
     parts = [
         Field(path, f"Member {at + 1}", "name", name, lambda new: edits.rename_member(name, new)),
-        key_field(heist, keys, f"{name}'s rating", as_needed_value),
+        key_field(
+            heist,
+            keys,
+            f"{name}'s rating",
+            as_needed_value,
+            path=(*path, "rating"),
+            key=(*heist.path, *keys),
+        ),
     ]
     if len(edits.members) > 1:
         parts.append(

@@ -49,10 +49,17 @@ def locate(error: InputError, draft: Draft, last_good: dict[str, Any]) -> Mistak
 
     # A stage's mistake may lie in what its heist gives to all stages.
     outer = entry.path[:2]
-    best = max(_values_in(value_at(draft.given, outer), outer), key=evidence)
+    given, before = (_values_in(value_at(each, outer), outer) for each in (draft.given, last_good))
+    best = max([*given, *before], key=evidence)
     path = best if best and evidence(best) else entry.path
-    line = line_of(draft.text, path) if path else None
-    return Mistake(message, capital(", ".join(names)), path, line)
+    return Mistake(message, capital(", ".join(names)), path, _line(draft, path))
+
+
+def _line(draft: Draft, path: KeyPath) -> int | None:
+    """The line of a key or, if that has been taken out, of what held it."""
+    while path and value_at(draft.given, path) is None:
+        path = path[:-1]
+    return line_of(draft.text, path) if path else None
 
 
 def _entry_named(entry: Entry, steps: list[str]) -> tuple[Entry, list[str], list[str]]:

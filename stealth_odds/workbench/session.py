@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from stealth_odds import limits
@@ -42,6 +43,9 @@ TABS = {
     "tables": Tab(tables_tab.form, tables_tab.answers),
 }
 
+# In each tab, the key of the view that picks an entry of the study.
+_PICKERS = {"heist": "heist", "game": "game", "dice": "", "decide": "", "tables": "table"}
+
 
 class Session:
     """One page's Python. It keeps the latest draft only to save reading it twice."""
@@ -71,8 +75,8 @@ class Session:
         }
         try:
             yield from methods[ask](**given)
-        except InputError as error:
-            yield {"refused": str(error)}
+        except CANNOT_COMPUTE as error:
+            yield {"refused": str(_in_words(error))}
 
     def _show(self, text: str, opened: str, view: View) -> Iterator[Reply]:
         """The tab's form, and then its answers or what is wrong."""
@@ -80,26 +84,30 @@ class Session:
         try:
             tab = view.get("tab") or _first_tab(draft)
             form = [part.as_json() for part in TABS[tab].form(draft, view)]
-        except InputError as error:
+        except CANNOT_COMPUTE as error:
             yield {"form": None}
-            yield {"mistake": self._explained(unreadable(error, text), view)}
+            yield {"mistake": self._explained(unreadable(_in_words(error), text), view)}
             return
         yield {"form": form, "tab": tab, "title": draft.whole.title}
         try:
             for block in TABS[tab].answers(draft, view):
+                self._last_good = draft.given
                 yield {"block": block}
-            self._last_good = draft.given
         except (*CANNOT_COMPUTE, MemoryError) as error:
-            own = error if isinstance(error, InputError) else InputError(_cannot_compute(error))
-            yield {"mistake": self._explained(locate(own, draft, self._last_good), view)}
+            own = _in_words(error)
+            mistake = unreadable(own, text)
+            with suppress(*CANNOT_COMPUTE):  # as when the text is nested too deeply to edit
+                mistake = locate(own, draft, self._last_good)
+            yield {"mistake": self._explained(mistake, view)}
 
     def _edit(self, text: str, view: View, id: str, value: Any) -> Iterator[Reply]:
-        """The text after one field is used. A field that has gone since changes nothing."""
+        """The text after one field is used."""
         draft = self._draft_of(text, self._draft.opened)
         for field in fields_in(TABS[view.get("tab") or _first_tab(draft)].form(draft, view)):
             if field.write and id_of(field.path) == id:
                 yield {"text": field.write(value)}
                 return
+        raise InputError("That part of the study had gone, so your last change was not made.")
 
     def _link(self, text: str, tab: str) -> Iterator[Reply]:
         yield {"fragment": fragment_of(Link(study=text, tab=tab))}
@@ -136,18 +144,10 @@ class Session:
         wanted, top = id_of(mistake.path), self._draft.whole.get(*mistake.path[:2], "name")
         views = [view, *({**view, "tab": tab, key: str(top)} for tab, key in _PICKERS.items())]
         for each in (each for each in views if each.get("tab")):
-            try:
-                ids = [id_of(x.path) for x in fields_in(TABS[each["tab"]].form(self._draft, each))]
-            except InputError:
-                continue
-            around = sorted((x for x in ids if f"{wanted}/".startswith(f"{x}/")), reverse=True)
-            if found := around or [x for x in ids if x.startswith(f"{wanted}/")]:
-                return reply | {"field": found[0], "view": each}
+            with suppress(*CANNOT_COMPUTE):
+                if field := _field_showing(wanted, TABS[each["tab"]].form(self._draft, each)):
+                    return reply | {"field": field, "view": each}
         return reply
-
-
-# The key of the view that picks an entry, in each tab.
-_PICKERS = {"heist": "heist", "game": "game", "dice": "", "decide": "", "tables": "table"}
 
 
 def first_screens() -> Reply:
@@ -165,6 +165,13 @@ def first_screens() -> Reply:
     }
 
 
+def _field_showing(key: str, form: list[Part]) -> str:
+    """The narrowest field that holds a key or, for a whole entry, the first within it."""
+    ids = {id_of(each.key or each.path): id_of(each.path) for each in fields_in(form)}
+    around = sorted((x for x in ids if f"{key}/".startswith(f"{x}/")), reverse=True)
+    return next((ids[x] for x in [*around, *(x for x in ids if x.startswith(f"{key}/"))]), "")
+
+
 def _first_tab(draft: Draft) -> str:
     """The tab that shows what a study is mostly about."""
     tables = draft.whole.entries("tables")
@@ -175,7 +182,7 @@ def _first_tab(draft: Draft) -> str:
     return "dice" if any(each.get("dice") for each in tables) else "tables"
 
 
-def _cannot_compute(error: Exception) -> str:
+def _in_words(error: Exception) -> InputError:
     if isinstance(error, MemoryError):
-        return "This needs more memory than a browser gives. Save it, and use the command line."
-    return f"These odds cannot be worked out: {error}"
+        return InputError("This needs more memory than a browser gives. Use the command line.")
+    return error if isinstance(error, InputError) else InputError(f"This cannot be used: {error}")

@@ -152,7 +152,7 @@ def _rarer_fields(edits: HeistEdits, stage: Entry, has_roll: bool) -> Iterator[P
         key_field(stage, "cost", "Cost in points", placeholder="0"),
         title="To enter",
     )
-    checks = [("", "as in the heist"), ("false", "no roll"), *check_options(stage.draft)]
+    checks = [("", "as in the heist"), *check_options(stage.draft), ("false", "no roll")]
 
     def write_check(name: str) -> str:
         text = stage.put(("check",), as_value(name))

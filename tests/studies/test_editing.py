@@ -145,13 +145,19 @@ def test_neighbours_can_change_places(text):
 def test_a_comment_moves_with_the_heading_under_it():
     after = editing.swap(AWKWARD, ("heists", 0, "stages", 0))
     assert after.index('"hold"') < after.index('# The way in\n[[heists.stages]]\nname = "gate"')
+    assert '["deck"] },  # slippery' in editing.swap(AWKWARD, ("heists", 1, "stages", 0))
 
 
 def test_a_renamed_key_keeps_its_place_and_its_comment():
     after = editing.rename(AWKWARD, ("heists", 0, "crew", "ada"), "Ada Lune")
     assert after == AWKWARD.replace("Ada = 3", '"Ada Lune" = 3')
     after = editing.rename(AWKWARD, ("heists", 0, "stages", 0, "set", "observers"), "guards")
-    assert "set = { guards = [2, 1], Ada = { skill = 4 } }" in after
+    assert after == AWKWARD.replace("observers", "guards")
+    after = editing.rename(AWKWARD, ("systems", 0, "parameters", "light"), "lamp")
+    assert after == AWKWARD.replace("light", "lamp")
+    text = "[crew]\nAl.skill = 3  # Al = best\n'Al'.modifier = 1\nHal = 2\n[points]\nAl = 1\n"
+    after = editing.rename(text, ("crew", "Al"), "Bo")
+    assert after == text.replace("Al.skill", "Bo.skill").replace("'Al'", "Bo")
 
 
 def test_a_key_is_found_however_it_is_spelled():

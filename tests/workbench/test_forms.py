@@ -143,13 +143,40 @@ def test_a_stage_that_moves_takes_the_other_s_place_on_the_map():
 
 
 def test_a_new_name_is_used_everywhere():
-    more = '[[tables]]\nname = "t"\nheist = "ferry"\nvary = { safe.Rook.skill = [1, 2] }\n'
+    more = '[[tables]]\nname = "t"\nheist = "ferry"\n[tables.vary]\nsafe.Rook.skill = [1, 2]  # x\n'
     visitor = Visitor(EXAMPLE + more, "heist")
     before = figure(visitor)
     visitor.use("Name", "purser's safe", f"{STAGE}3").use("Member 1", "Old Rook")
     assert figure(visitor) == before
-    assert visitor.study["tables"][-1]["vary"] == {"purser's safe.Old Rook.skill": [1, 2]}
+    assert visitor.study["tables"][-1]["vary"] == {"purser's safe": {"Old Rook": {"skill": [1, 2]}}}
+    assert visitor.text.endswith("# x\n")
     assert list(visitor.study["heists"][0]["crew"]) == ["Old Rook", "Wren"]
+
+
+def test_a_member_s_own_settings_follow_them():
+    own = 'holding = { cloak = { "Wren.modifier" = 1 } }\nnext = "safe"'
+    text = EXAMPLE.replace("alarm = 2", 'alarm = 2\nstarts_with = "cloak"')
+    visitor = Visitor(text.replace('next = "safe"', own), "heist")
+    before, rating = figure(visitor), visitor.field("Wren's rating")
+    assert figure(visitor.use("Member 2", "Jay")) == before
+    assert "Jay = 5" in visitor.edit(rating, "5")["text"]  # as if typed before the form caught up
+    assert "Jay" not in visitor.use("Remove Jay").text
+
+
+def test_sliders_read_ratings_as_the_study_does():
+    text = EXAMPLE.replace("{ skill = 1, observers = 1 }", '{ skill = "3", observers = "3, 2" }')
+    visitor = Visitor(text, "game").use("Number of guards", "3")
+    assert visitor.field("Sneak's rating")["value"] == "3"
+    assert visitor.study["tables"][1]["set"]["observers"] == [3, 2, 2]
+
+
+def test_a_built_in_game_s_rulings_and_its_copy_reach_its_heists():
+    text = '[[heists]]\nname = "a"\ncheck = "d20_modern.hide"\n'
+    text += 'stages = [{ name = "b", set = { skill = 0, observers = 0 } }]\n'
+    visitor = Visitor(text, "game").use("Who wins a tie", "sneak")
+    assert visitor.blocks["heists"]["bars"][0]["text"] == "52.50%"
+    visitor.use("Make a copy whose dice can change").use("The sneak rolls", "d20+skill+1")
+    assert visitor.blocks["heists"]["bars"][0]["text"] == "57.25%"  # 229 of 400 pairs
 
 
 @pytest.mark.parametrize("name", ["", "Saloon", "a.b"])
@@ -193,6 +220,6 @@ def test_a_table_of_cases_stays_in_the_text_and_no_file_is_read():
 
 def test_formulas_and_their_numbers():
     visitor = Visitor(STARTS["Dice"], "dice", show="at_least").use("Formula 1", "d4+edge")
-    assert visitor.mistake["field"] in ("tables/0/dice/0", "tables/0/set/edge")
+    assert visitor.mistake["field"] == "tables/0/dice/0"
     rows = visitor.use("Edge", "2").blocks["table"]["table"]["rows"]
     assert [cell["text"] for cell in rows[4]] == ["5", "50.00%", "66.67%"]

@@ -9,7 +9,7 @@ SLIPS = [
     ('ties = "sneak"', 'ties = "nobody"', "systems/0/ties"),
     ("{ natural = 2 }", "{ natural = 20 }", "systems/0/dramatic/natural"),
     ("alarm = 2", "alarm = 0", "heists/0/alarm"),
-    ("Wren = 2", 'Wren = "good"', "heists/0/crew/wren"),
+    ("Wren = 2", 'Wren = "good"', "heists/0/crew/1/rating"),
     ('check = "harbour.sneak"\ncrew', 'check = "harbor.sneak"\ncrew', "heists/0/check"),
     ('next = "safe"', 'next = "vault"', "heists/0/stages/1/next"),
     ("observers = 4", 'observers = "four"', "heists/0/stages/3/set/observers"),
@@ -36,6 +36,26 @@ def test_a_slip_is_marked_at_its_field_and_its_line(old, new, field, was_good):
     assert "study.toml" not in mistake["message"]
     visitor.view = mistake["view"]
     assert field in [each["id"] for each in visitor.fields]
+
+
+@pytest.mark.parametrize(
+    ("tab", "label", "typed"),
+    [
+        ("dice", "Formula 2", "2d6+skill"),
+        ("heist", "Guard's rating", ""),
+        ("game", "The sneak rolls", ""),
+    ],
+)
+def test_the_field_that_was_just_changed_or_emptied_is_the_one_marked(tab, label, typed):
+    visitor = Visitor(EXAMPLE, tab)
+    assert visitor.blocks
+    assert visitor.use(label, typed).mistake["field"] == visitor.field(label)["id"]
+
+
+@pytest.mark.parametrize("value", ["[" * 150 + "]" * 150, "0x" + "f" * 5000], ids=["deep", "huge"])
+def test_a_value_that_libraries_refuse_is_a_mistake(value):
+    for tab in "heist", "game":
+        assert Visitor(EXAMPLE.replace("alarm = 2", f"alarm = {value}"), tab).mistake
 
 
 def test_text_that_is_not_toml_has_no_form_and_says_what_to_type():

@@ -36,11 +36,10 @@ function write(field: Field, value: Value): void {
     return;
   }
   const [edit, view] = [{ id: field.id, value, isSent: false }, currentView()];
-  const owner = draft.value?.id;
   lastEdit = edit;
   screen.enqueue(async () => {
     edit.isSent = true;
-    while (draft.value?.id === owner) {
+    for (;;) {
       const before = text.value;
       const reply = await askOnce({
         ask: "edit",
@@ -51,7 +50,9 @@ function write(field: Field, value: Value): void {
       });
       if (text.value !== before) continue; // the text was typed in meanwhile, so edit that
       batch(() => {
-        if (reply.refused) refusal.value = { id: field.id, message: reply.refused };
+        if (reply.refused && document.getElementById(field.id)) {
+          refusal.value = { id: field.id, message: reply.refused };
+        } else if (reply.refused) notice.value = { text: reply.refused, isBad: true };
         if (reply.text === undefined) return;
         change(reply.text, continues);
         if (Object.keys(field.view).length) look(field.view);
@@ -76,9 +77,15 @@ export function look(at: View): void {
   });
 }
 
+/** Acts at once, unless edits are still on their way to the text. */
+export function afterEdits(action: () => void): void {
+  if (screen.waitingJobs.value) screen.enqueue(action);
+  else action();
+}
+
 export function step(back: boolean): void {
   const isUnsent = Boolean(screen.unsent.value);
-  screen.enqueue(() => {
+  afterEdits(() => {
     lastEdit = null;
     batch(() => {
       [screen.typed.value, screen.unsent.value, refusal.value] = [{}, "", null];
@@ -117,8 +124,9 @@ function openSent(question: Question, welcome: string): void {
     const reply = await askOnce(question);
     if (reply.text !== undefined) open(draftOf(reply.text.replaceAll(/\r\n?/g, "\n")), reply.tab);
     else if (!draft.value) openOwn();
-    if (reply.refused) notice.value = { text: reply.refused, isBad: true };
-    else notice.value = welcome ? { text: welcome } : null;
+    notice.value = reply.refused ? { text: reply.refused, isBad: true } : null;
+    if (reply.refused) return;
+    if (welcome) notice.value = { text: welcome };
     // The study is among the drafts by now, so a reload must not open it afresh.
     history.replaceState(null, "", location.pathname + location.search);
   });
@@ -146,9 +154,7 @@ export function makeLink(): void {
 }
 
 export function save(): void {
-  const write = () => download(screen.title.value || "study", "toml", text.value);
-  if (screen.waitingJobs.value) screen.enqueue(write);
-  else write();
+  afterEdits(() => download(screen.title.value || "study", "toml", text.value));
 }
 
 export function download(title: string, ending: string, contents: string): void {
@@ -164,9 +170,18 @@ export function begin(): void {
   if (location.hash.length > 1) openLink();
   else openOwn();
   addEventListener("hashchange", () => location.hash.length > 1 && openLink());
-  watchOtherTabs((other) => other.id === draft.value?.id && change(other.text));
+  addEventListener("beforeunload", (event) => {
+    if (draft.value && (screen.waitingJobs.value || screen.unsent.value)) event.preventDefault();
+  });
+  let fromAnotherTab: string | null = null; // which must not be stored again over newer typing
+  watchOtherTabs((other) => {
+    if (other.id !== draft.value?.id) return;
+    fromAnotherTab = other.text;
+    change(other.text);
+  });
   effect(() => {
     const now = { text: text.value, title: screen.title.value, tab: screen.tab.value };
+    if (now.text === fromAnotherTab && !document.hasFocus()) return;
     if (draft.value && !keep({ ...draft.value, ...now })) {
       notice.value = {
         text: "This browser will not keep your work. Save it as a file.",

@@ -154,11 +154,7 @@ function Cells({ table, title }: { table: Table; title: string }) {
           {table.rows.map((row, place) => (
             <tr key={place}>
               {row.map(({ text, shade }, at) => (
-                <td
-                  key={at}
-                  class={kind(at)}
-                  style={shade ? { background: tinted(shade) } : {}}
-                >
+                <td key={at} class={kind(at)} style={shade ? { background: tinted(shade) } : {}}>
                   {text}
                 </td>
               ))}

@@ -3,7 +3,7 @@
 import { signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { draft, link, open, openFile } from "./actions";
+import { afterEdits, draft, link, open, openFile } from "./actions";
 import { allDrafts, type Draft, draftOf, forget } from "./drafts";
 import { first } from "./screen";
 
@@ -30,8 +30,12 @@ export function Studies() {
   const close = () => {
     showsStudies.value = false;
   };
-  const choose = (chosen: Draft) => {
-    open(chosen, chosen.tab);
+  const choose = (find: () => Draft) => {
+    // An edit that is on its way may change the draft, so that is looked up after it.
+    afterEdits(() => {
+      const chosen = find();
+      open(chosen, chosen.tab);
+    });
     close();
   };
   const remove = (unwanted: Draft) => {
@@ -50,7 +54,7 @@ export function Studies() {
             {first.starts
               .filter((start) => start.heading === heading)
               .map(({ title, text }) => (
-                <button key={title} type="button" onClick={() => choose(draftOf(text))}>
+                <button key={title} type="button" onClick={() => choose(() => draftOf(text))}>
                   {title}
                 </button>
               ))}
@@ -69,7 +73,11 @@ export function Studies() {
       <h3>Your drafts, in this browser</h3>
       {drafts.value.map((each) => (
         <div key={each.id} class="draft">
-          <button type="button" class="quiet" onClick={() => choose(each)}>
+          <button
+            type="button"
+            class="quiet"
+            onClick={() => choose(() => allDrafts().find(({ id }) => id === each.id) ?? each)}
+          >
             {each.title || "Untitled"}
           </button>
           <span class="muted">

@@ -110,7 +110,8 @@ function OneField({ field }: { field: Field }) {
           id={id}
           aria-label={field.label}
           title={field.caption && field.label}
-          onClick={() => use(field, "")}
+          // After a double click's first half, another stage may be under the pointer.
+          onClick={({ detail }) => (detail < 2 || !id.endsWith("/remove")) && use(field, "")}
         >
           {field.caption || field.label}
         </button>
