@@ -53,8 +53,8 @@ class SceneParameters(Challenge):
             "any": "any one",
             "majority": "most",
             "votes": "a weighted majority",
-            "weakest": "the weakest",
-            "leader": "the best",
+            "weakest": "only the weakest",
+            "leader": "only the best",
         },
     )
     rolls: Literal["fresh", "ride"] = rule(

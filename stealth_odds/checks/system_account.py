@@ -34,7 +34,9 @@ def rule_in_words(system: System) -> RuleInWords | None:
         f"{spaced(tier)} {system.sneak_parameter.wording.value(system.rating(tier))}"
         for tier in system.ladder
     )
-    settings = [(capital(system.sneak_parameter.wording.trait or "ratings"), f"{capital(tiers)}.")]
+    rated = filter(None, [system.sneak_parameter, system.observer_parameter])
+    traits = listing(dict.fromkeys(each.wording.trait or "ratings" for each in rated))
+    settings = [(capital(traits), f"{capital(tiers)}.")]
     if game.ties:
         settings.append(("Ties", TIE_WORDS[game.ties]))
     own = [system.check.declared[name] for name in game.parameters]

@@ -176,7 +176,11 @@ def growth_section(systems: Sequence[System]) -> Section:
                 f"{system.title} is left out of parties and distance: its check is not one "
                 "sneak's single contest."
             )
-        if system not in with_guards:
+        if system.observer_parameter is None:
+            section.omissions.append(
+                f"{system.title} is left out of {quoted(_GUARDS.title)}: it has no guards."
+            )
+        elif system not in with_guards:
             section.omissions.append(
                 f"{system.title} is left out of {quoted(_GUARDS.title)}: its check does not take "
                 f"up to {max(_COUNTS)} guards."

@@ -26,6 +26,7 @@ from stealth_odds.words import plural, spaced
 
 _MOST_ROWS_DRAWN = 10_000
 _MOST_ANSWERS_DRAWN = 8
+_WORST_ROLL = "Every sneak must stay hidden on every leg of the way, and the worst roll counts."
 
 
 def make_subsection(
@@ -62,7 +63,7 @@ def from_table(table: StudyTable) -> Subsection:
     if checks and len(TableWords(result).varying_keys) < 2:  # a grid has room for one chance only
         subsection.result = with_own_outcomes(result, checks)
         if result.kind.is_odds and all(map(_goes_by_worst_roll, checks)):
-            subsection.about = f"Each result is that of the worst roll. {subsection.about}".strip()
+            subsection.about = f"{_WORST_ROLL} {subsection.about}".strip()
     if result.kind is Kind.SOLVE and len(result.frame) > _MOST_ANSWERS_DRAWN and not result.wanted:
         subsection.chart_data = _nearest_answers(result)
     subsection.in_force = labelled_list(table.in_force, rules=False)
