@@ -1,4 +1,4 @@
-"""Questions that try many versions of one heist, in processor time and beside one solve of it.
+"""Questions that try many versions of a heist, in processor time and beside one solve of it.
 
 Each is asked in a process of its own, so that its memory can be told from the others'.
 """
@@ -27,6 +27,18 @@ def eight_stages(alarm, points):
     return so.Heist(stages, alarm=alarm, points=points, per_alert={"observer_modifier": 1})
 
 
+def declared(name):
+    return so.load_study(Path(__file__).with_name(f"{name}.toml")).heists[name]
+
+
+HEISTS = {
+    "eight stages": lambda: eight_stages(alarm=3, points=3),
+    "with alarm 4 and 5 points": lambda: eight_stages(alarm=4, points=5),
+    "barge": lambda: declared("barge"),
+    "abbey": lambda: declared("abbey"),
+}
+
+
 def share(heist):
     with TemporaryDirectory() as folder:
         so.share(heist, Path(folder) / "heist.html")
@@ -34,23 +46,25 @@ def share(heist):
 
 def explore(heist):
     subject = OneHeist(heist)
-    subject.answer(subject.start | {"stage 3.modifier": 1})
+    subject.answer(subject.start | {f"{heist.stages[-2].name}.modifier": 1})
 
 
 QUESTIONS = {
     "levers": so.levers,
+    "rulings": so.rulings,
     "anomalies": so.anomalies,
     "tune": lambda heist: so.tune({"job": (heist, 0.50, 0.52)}),
+    "tune, where nothing fits": lambda heist: so.tune({"job": (heist, 0.123456, 0.123457)}),
     "share": share,
     "7 points by 5 alarms": lambda heist: so.sweep(heist, points=range(7), alarm=range(1, 6)),
     "explorer, with its map": explore,
 }
 
 
-def measure(name, alarm, points):
+def measure(name, subject):
     """Seconds for the question and for one solve, and the most memory that the process held."""
-    heist, question = eight_stages(alarm, points), QUESTIONS[name]
-    question(so.Heist(eight_stages(1, 1).stages[3:4]))  # imports
+    heist, question = HEISTS[subject](), QUESTIONS[name]
+    question(so.Heist(eight_stages(1, 1).stages[3:5]))  # imports
     (solves,) = race(heist.odds, rounds=3, clock=time.process_time)
     start = time.process_time()
     question(heist)
@@ -60,9 +74,11 @@ def measure(name, alarm, points):
 
 def main():
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for alarm, points in (3, 3), (4, 5):
-            print(f"{f'alarm {alarm}, {points} points':24} {'s':>6} {'solves':>7} {'MB':>5}")
+        for subject in HEISTS:
+            print(f"{subject:26} {'s':>6} {'solves':>7} {'MB':>5}")
             for name in QUESTIONS:
-                seconds, solve, memory = pool.submit(measure, name, alarm, points).result()
+                seconds, solve, memory = pool.submit(measure, name, subject).result()
                 megabytes = memory / MAXRSS_IN_A_MB
-                print(f"{name:24} {seconds:6.2f} {seconds / solve:7.1f} {megabytes:5.0f}")
+                print(
+                    f"{name:26} {seconds:6.2f} {seconds / solve:7.1f} {megabytes:5.0f}", flush=True
+                )

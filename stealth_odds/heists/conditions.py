@@ -81,4 +81,5 @@ def _widened(
 
 def _is_among(column: Ints, values: list[int]) -> Rows:
     """`np.isin`, which is slow for so few values."""
-    return np.logical_or.reduce([column == value for value in values])
+    among: Rows = np.logical_or.reduce([column == value for value in values])
+    return among
