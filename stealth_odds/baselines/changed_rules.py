@@ -15,7 +15,7 @@ from stealth_odds.checks.wording import Wording
 from stealth_odds.studies.study import Study
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.systems import all_systems
-from stealth_odds.words import listing, named
+from stealth_odds.words import listing, named, spaced
 
 _OF_A_PARAMETER = ("rule", "ruling", "convention")
 _IN_WORDS = {None: "not set", "{}": "not set", "true": "yes", "false": "no"}
@@ -43,7 +43,7 @@ class ChangedRule:
     def values(self) -> tuple[str, str]:
         """Its old and its new value, for a reader."""
         old, new = (
-            _IN_WORDS.get(text) or self.wording.value(text)
+            _IN_WORDS.get(text) or _without_braces(self.wording.value(text))
             for text in (self.change.old, self.change.new)
         )
         return _only_what_differs(old, new), _only_what_differs(new, old)
@@ -127,6 +127,13 @@ def with_its_check(table: StudyTable, change: SettingChange) -> tuple[str, Setti
     is_a_rename = not change.standing
     check = None if own or is_a_rename else table.in_force.get(CHECK)
     return "" if check is None else check.value, change
+
+
+def _without_braces(text: str) -> str:
+    """A table of plain numbers in words: "{dramatic_failure = 3}" is "dramatic failure 3"."""
+    pairs = re.findall(r"(\w+) = (-?[\d.]+)", text)
+    is_plain = text == f"{{{', '.join(map(' = '.join, pairs))}}}"
+    return listing(f"{spaced(name)} {number}" for name, number in pairs) if is_plain else text
 
 
 def _only_what_differs(text: str, other: str) -> str:

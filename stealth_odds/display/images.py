@@ -4,7 +4,8 @@ import hashlib
 import io
 import re
 import warnings
-from functools import partial
+from contextlib import AbstractContextManager
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -105,7 +106,7 @@ def with_dark_theme(picture: str) -> str:
 
 def svg_with_rows(data: Any, chart: Chart, **options: Any) -> tuple[str, RowArea]:
     """A chart as an <svg> element, and where its rows are."""
-    with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
+    with _own_settings(), warnings.catch_warnings():
         # Its text stays text, for the reader's own fonts to draw.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         # A user's own chart may use any of matplotlib.
@@ -176,9 +177,21 @@ def save(
 
 def _render(kind: str, data: Any, chart: Chart, **options: Any) -> bytes:
     buffer = io.BytesIO()
-    with matplotlib.style.context(["default", _SETTINGS]):
+    with _own_settings():
         figure(data, chart, **options).savefig(buffer, format=kind, metadata=_NO_METADATA[kind])
     return buffer.getvalue()
+
+
+def _own_settings() -> AbstractContextManager[None]:
+    """matplotlib's defaults and ours, in place of a user's. To set them all would be slow."""
+    now = dict(dict.items(matplotlib.rcParams))  # as stored: reading `backend` would choose one
+    return matplotlib.rc_context({key: x for key, x in _wanted().items() if now[key] != x})
+
+
+@cache
+def _wanted() -> dict[Any, Any]:
+    with matplotlib.style.context(["default", _SETTINGS]):
+        return {key: matplotlib.rcParams[key] for key in matplotlib.rcParams if key != "backend"}
 
 
 def _module_of(chart: Chart) -> str:

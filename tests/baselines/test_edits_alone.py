@@ -121,3 +121,9 @@ def test_loot_goes_beside_the_chance_and_only_the_changed_twist_is_shown():
     assert "hidden 17.36% to 34.03% and loot 225 to 441" in text
     assert "hidden 17.36% to 29.51% and loot 225 to 382.50" in text
     assert "fog" not in text
+
+
+def test_a_table_of_numbers_reads_as_words():
+    alert = ("crew = {", "alert = { failure = 1, dramatic_failure = 3 }\ncrew = {")
+    text = words(compare(JOB, edited(JOB, alert)))
+    assert "what raises the alert not set dramatic failure 3 and failure 1 job" in text

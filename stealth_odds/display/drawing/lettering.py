@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from matplotlib.font_manager import FontProperties
@@ -23,6 +23,7 @@ def lettering(size: float = SIZE, **style: Any) -> dict[str, Any]:
     return {"fontsize": size, "fontfamily": FAMILY, "parse_math": False, "usetex": False} | style
 
 
+@lru_cache(4096)  # a page draws each chart twice, and its charts share labels
 def width(text: str, size: float = SIZE, weight: str = "normal") -> float:
     """The width of a text's longest line."""
     return size * max(
