@@ -17,6 +17,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 _PLAIN_SUM = 4096  # so few weights can be added one by one without visible rounding
+_FEW_TO_SORT = 1000
 _COARSE = 2.0**40
 
 
@@ -80,7 +81,10 @@ def spread(values: Ints, shape: tuple[int, ...]) -> Ints:
 
 def equal_places(values: Ints) -> list[Ints]:
     """For each distinct value, the positions that hold it."""
-    order = values.argsort(kind="stable")
+    # numpy sorts 16-bit numbers by radix, many times as fast as wider ones.
+    is_narrow = len(values) > _FEW_TO_SORT and int(values.max()) - int(values.min()) < 2**16
+    keys = (values - values.min()).astype(np.uint16) if is_narrow else values
+    order = keys.argsort(kind="stable")
     return np.split(order, np.diff(values[order]).nonzero()[0] + 1)
 
 
