@@ -10,7 +10,7 @@ import stealth_odds as so
 from stealth_odds.display.tables.cells import as_list
 from stealth_odds.display.tables.labels import missed_rows
 from stealth_odds.report.outline import outline
-from stealth_odds.studies.examples import example_text, example_titles
+from stealth_odds.studies.examples import example_text
 from stealth_odds.studies.study import parse_study
 
 ROOT = Path(__file__).parents[2]
@@ -54,8 +54,8 @@ def test_the_pattern_finds_code(old):
     assert CODE.search(old)
 
 
-@pytest.mark.parametrize("name", [*STUDIES, *example_titles()])
-def test_no_finding_or_heading_has_an_identifier(name):
+def identifiers_in(name):
+    """Findings and headings that have one. test_players_words.py sweeps every study for them."""
     texts = []
     for each in report_on(name).subsections:
         texts += [each.finding, *map(each.result.heading, each.result.columns)]
@@ -63,7 +63,7 @@ def test_no_finding_or_heading_has_an_identifier(name):
             texts += each.bullets
         if each.name.endswith(("levers", "cross-check")):
             texts += [row[0].text for row in as_list(each.result, 1)[1]]
-    assert [text for text in texts if CODE.search(QUOTED.sub("", text))] == []
+    return [text for text in texts if CODE.search(QUOTED.sub("", text))]
 
 
 def test_every_built_in_parameter_and_check_reads_plainly():

@@ -15,7 +15,7 @@ from stealth_odds.studies.examples import example_text, example_titles
 from stealth_odds.studies.study import parse_study
 from stealth_odds.words import plural
 from tests.checks.declared import declared
-from tests.report.test_plain_words import ROOT, STUDIES, named, report_on
+from tests.report.test_plain_words import ROOT, STUDIES, identifiers_in, named, report_on
 
 GALLERY = ROOT / "stealth_odds/studies/gallery"
 # Each kind of fault: its pattern, and a sentence that has it.
@@ -71,6 +71,7 @@ def test_no_page_has_a_fault_of_wording(name):
     lines = dict.fromkeys(lines_of(page_of(name)))
     found = [(kind, x) for kind in FAULTS for x in lines if re.search(FAULTS[kind][0], x)]
     assert found == []
+    assert identifiers_in(name) == []
     for each in report_on(name).subsections:
         assert sum("does nothing" in bullet for bullet in each.bullets) < 5
 
