@@ -21,7 +21,7 @@ from stealth_odds.dice.roll import Roll
 T = TypeVar("T")
 
 _OBSERVERS_AT_ONCE = 128
-_CHANCES_AT_ONCE = 250_000  # sneaks, times the observers' scores
+_CHANCES_AT_ONCE = 65_000  # sneaks, times the observers' scores
 _THROWS_AT_ONCE = 65_000  # of the sneaks, times the observers' scores
 
 
