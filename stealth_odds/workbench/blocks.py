@@ -61,6 +61,7 @@ class Block(TypedDict):
 
     id: str
     title: str
+    is_part: NotRequired[bool]  # whether it belongs under the title of the block before it
     figure: NotRequired[str]  # the headline
     verdicts: NotRequired[list[Verdict]]
     sentences: NotRequired[list[str]]

@@ -1,6 +1,7 @@
 """The Decide tab: design targets, the smallest fix, and what has changed since opening."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from stealth_odds.baselines import blocks as findings
@@ -16,6 +17,7 @@ from stealth_odds.workbench.draft import FILE, Draft, Entry, View, without_case_
 from stealth_odds.workbench.fields import Field, Group, Part, row
 
 _MOST_OFFERS, _MOST_ROWS = 6, 8
+_LARGER_STEPS = {"alarm": "1..8", "points": "0..8"}  # for a heist that is far from its target
 _NOT_ODDS = ("analysis", "dice", "cases")  # the keys of tables that can have no target here
 
 
@@ -41,7 +43,10 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
     yield Block(id="targets", title="Targets", verdicts=verdicts, sentences=none)
     if view.get("fix"):
         yield from _fixes(draft)
-    yield from _changes(draft)
+    opened = draft.with_text(draft.opened)
+    if before := view.get("before"):
+        yield from _changes("sent", "What the sender changed", draft.with_text(before), opened)
+    yield from _changes("changes", "Since you opened this study", opened, draft)
 
 
 def _target_row(entry: Entry) -> Group:
@@ -77,39 +82,48 @@ def _fixes(draft: Draft) -> Iterator[Block]:
         )
         return
     try:
-        tuning = Tuning(StudySearch(FILE, text=draft.text, parse=without_case_tables))
-        offers = [
-            {"words": capital(words), "gives": gives, "text": text}
-            for words, gives, text in tuning.offers(_MOST_OFFERS)
-        ]
+        tuning = _tuning(draft)
     except InputError as error:
         yield Block(id="fix", title=title, sentences=[str(error.without_advice())])
         return
-    if offers:
+    if offers := _offers(tuning, _MOST_OFFERS):
         yield Block(id="fix", title=title, offers=offers, notes=["The smallest comes first."])
     else:
-        yield from _as_blocks("fix", tuning.blocks(_MOST_ROWS))
+        sentences = ["No one or two small changes meet every target. Try a wider target."]
+        yield Block(id="fix", title=title, sentences=sentences)
+    if len(offers) < _MOST_OFFERS / 2 and draft.study.heists:
+        with suppress(InputError):  # as when no heist has a target
+            larger = _offers(_tuning(draft, _LARGER_STEPS), _MOST_OFFERS - len(offers))
+            if larger := [each for each in larger if each not in offers]:
+                yield Block(id="larger", title="With larger steps", offers=larger)
 
 
-def _changes(draft: Draft) -> Iterator[Block]:
-    title = "Since you opened this study"
+def _tuning(draft: Draft, over: Mapping[str, str] | None = None) -> Tuning:
+    return Tuning(StudySearch(FILE, over, text=draft.text, parse=without_case_tables))
+
+
+def _offers(tuning: Tuning, most: int) -> list[dict[str, str]]:
+    return [x._replace(words=capital(x.words))._asdict() for x in tuning.offers(most)]
+
+
+def _changes(name: str, title: str, old: Draft, new: Draft) -> Iterator[Block]:
+    if old.text == new.text:
+        yield Block(id=name, title=title, sentences=["Nothing has changed."])
+        return
     try:
-        before = draft.with_text(draft.opened).study.work_out()
+        before = old.study.work_out()
     except InputError:
-        why = "It had a mistake when you opened it, so there is nothing to compare with."
-        yield Block(id="changes", title=title, sentences=[why])
+        why = "It had a mistake before, so there is nothing to compare with."
+        yield Block(id=name, title=title, sentences=[why])
         return
-    if draft.text == draft.opened:
-        yield Block(id="changes", title=title, sentences=["Nothing has changed."])
-        return
-    diff = StudyDiff(before, draft.study, ("then", "now"))
-    yield Block(id="changes", title=title, sentences=[diff.summary])
-    yield from _as_blocks("change", diff.blocks(_MOST_ROWS))
+    diff = StudyDiff(before, new.study, ("then", "now"))
+    yield Block(id=name, title=title, sentences=[diff.summary])
+    yield from _as_blocks(name, diff.blocks(_MOST_ROWS))
 
 
 def _as_blocks(name: str, found: Iterable[findings.Block]) -> Iterator[Block]:
     for number, (heading, sentences, table) in enumerate(found):
-        block = Block(id=f"{name}-{number}", title=heading, sentences=sentences)
+        block = Block(id=f"{name}-{number}", title=heading, sentences=sentences, is_part=True)
         if table:
             block["table"], block["csv"] = cells_of(table), csv_of_cells(table)
         yield block

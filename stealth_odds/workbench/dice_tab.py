@@ -43,7 +43,8 @@ def form(draft: Draft, view: View) -> list[Part]:
     chances = [(each, spaced(each)) for each in _CHANCES]
     show = Field(("show",), "Chance of", "choice", _shown(view), options=chances, chooses="show")
     dialect = choice_field(entry, "dialect", "Dialect", DIALECT_OPTIONS, help=DIALECT_HELP)
-    numbers = [key_field(entry, ("set", name), capital(name)) for name in _variables(entry)]
+    names = dict.fromkeys([*_variables(entry), *map(spelling, entry.table("set"))])
+    numbers = [key_field(entry, ("set", name), capital(name)) for name in names]
     examples = "Try 2d6+1, 2d20kh1, 4d6dl1, 4dF, d6!, 7d10!>=8, or 2d6+skill."
     return [
         Group(
@@ -113,17 +114,36 @@ def _dice_entry(draft: Draft) -> Entry:
 
 def _formula_row(entry: Entry, place: int) -> Part:
     keys = ("dice", place) if isinstance(entry.get("dice"), list) else ("dice",)
-    formula = key_field(
-        entry, keys, f"Formula {place + 1}", str.strip, path=(*entry.path, "dice", place)
-    )
-    remove = remove_button(Entry(entry.draft, formula.path), f"formula {place + 1}")
+
+    def write(text: str) -> str:
+        return _with_numbers(
+            Entry(entry.draft.with_text(entry.put(keys, text.strip())), entry.path)
+        )
+
+    path = (*entry.path, "dice", place)
+    formula = key_field(entry, keys, f"Formula {place + 1}", path=path, write=write)
+    remove = remove_button(Entry(entry.draft, path), f"formula {place + 1}")
     return row(formula, *[remove] * (len(entry.names("dice")) > 1))
 
 
+def _with_numbers(entry: Entry) -> str:
+    """The text with a 1 for each new name, and without one for a name that was only half typed."""
+    text, given, used = entry.draft.text, entry.table("set"), _variables(entry)
+    for name in used:
+        text = text if entry.get("set", name) is not None else entry.put(("set", name), 1, text)
+    for name in given:
+        text = (
+            entry.put(("set", name), None, text)
+            if given[name] == 1 and spelling(name) not in used
+            else text
+        )
+    return text
+
+
 def _variables(entry: Entry) -> list[str]:
-    """The names in the formulas that can be read, and any others that have been given a value."""
+    """The names in the formulas that can be read."""
     names: list[str] = []
     for text in entry.names("dice"):
         with suppress(InputError):
             names += Formula(text, entry.get("dialect")).variables
-    return list(dict.fromkeys(map(spelling, [*names, *entry.table("set")])))
+    return list(dict.fromkeys(map(spelling, names)))

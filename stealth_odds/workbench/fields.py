@@ -173,7 +173,7 @@ def parameter_field(entry: Entry, keys: KeyPath, parameter: Parameter, usual: An
     """A field for a parameter, from its declaration. `usual` is its value if it is left empty."""
     label = capital(parameter.label)
     usual = (None if parameter.required else parameter.default) if usual is None else usual
-    if not parameter.options or parameter.many or parameter.or_number:
+    if not parameter.options or parameter.many:
         help = f"{parameter.help} For several, put commas between." if parameter.many else ""
         return key_field(
             entry, keys, label, help=help or parameter.help, placeholder=shown(_listed(usual))

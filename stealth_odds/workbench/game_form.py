@@ -11,7 +11,7 @@ from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.studies.examples import game_copies
 from stealth_odds.systems import CATALOG
-from stealth_odds.words import capital, spaced, spelling
+from stealth_odds.words import capital, listing, spaced, spelling
 from stealth_odds.workbench.dice_tab import DIALECT_HELP, DIALECT_OPTIONS
 from stealth_odds.workbench.draft import Draft, Entry, View, unused_name
 from stealth_odds.workbench.encounter import Encounter, encounter_of
@@ -27,6 +27,7 @@ from stealth_odds.workbench.fields import (
     key_field,
     parameter_field,
     row,
+    shown,
 )
 from stealth_odds.workbench.spend_form import spend_fields
 
@@ -86,6 +87,7 @@ def form(draft: Draft, view: View) -> list[Part]:
     parts: list[Part] = [row(picker, adder)]
     if name in own:
         parts.append(_roll(own[name], encounter))
+        parts.append(Group("Degrees", list(_degrees(own[name]))))
     if encounter:
         parts.append(Group("Who meets whom", [*encounter.sliders(), encounter.circumstances()]))
     if name in own:
@@ -152,8 +154,6 @@ def _with_opposition(game: Entry, keys: list[str], encounter: Encounter | None) 
 
 
 def _rest_of_the_rules(game: Entry) -> Iterator[Part]:
-    yield _degree(game, "exceptional", "Exceptional success", "Winning by", "total >= 12")
-    yield _degree(game, "dramatic", "Dramatic failure", "Losing by", "natural = 2")
     tiers = game.get("tiers")
     if isinstance(tiers, dict) or (isinstance(tiers, list) and len(tiers) == len(TIERS)):
         keys = [*tiers] if isinstance(tiers, dict) else range(len(tiers))
@@ -181,19 +181,41 @@ def _rest_of_the_rules(game: Entry) -> Iterator[Part]:
     yield Group("More rules", [dialect, *rarer, remove], "folded")
 
 
-def _degree(game: Entry, key: str, title: str, by_margin: str, example: str) -> Group:
+def _degrees(game: Entry) -> Iterator[Group]:
+    yield _degree(game, "exceptional", "Exceptional success", wins=True)
+    yield _degree(game, "dramatic", "Dramatic failure", wins=False)
+
+
+def _degree(game: Entry, key: str, title: str, *, wins: bool) -> Group:
     """The thresholds of a degree. Any one of them is enough."""
-    given, parts = game.get(key), []
+    given, parts = game.get(key), list[Part]()
+    beyond = "more" if wins == (game.get("under") is None) else "less"
+    example = f"For example: total {'>=' if beyond == 'more' else '<='} 7"
     if given is None or isinstance(given, dict):
-        labels = {"margin": by_margin, "natural": "Or a natural", "total": "Or a total of"}
+        labels = {
+            "margin": "Winning by" if wins else "Losing by",
+            "natural": "A natural",
+            "total": "A total of",
+        }
         parts.append(row(*(key_field(game, (key, name), labels[name]) for name in labels)))
-        test = key_field(game, (key, "when"), "Or when", as_text, help=f"For example: {example}")
+        parts.append(key_field(game, (key, "when"), "Or when", as_text, help=example))
+        said = [
+            f"{labels[x].lower()} {shown(game.get(key, x))}"
+            for x in labels
+            if game.get(key, x) is not None
+        ]
+        said += game.names(key, "when")
+        help = (
+            "Any one is enough. A natural is the dice alone, or in a pool its hits. That or "
+            f"{beyond} {'wins' if wins else 'loses'} outright, so check it if you change the dice."
+        )
+        parts = [Group("", parts, note=help)]
     else:
-        test = key_field(game, key, "When", help=f"For example: {example}")
-    degree = "dramatic_failure" if key == "dramatic" else key
+        parts.append(key_field(game, key, "When", help=example))
+        said = [given] if isinstance(given, str) else ["in several ways"]
+    degree = key if wins else "dramatic_failure"
     name = key_field(game, ("outcomes", degree), "The game's word for it")
-    note = "never" if given is None else ""
-    return Group(title, [*parts, test, name], "folded", note)
+    return Group(title, [*parts, name], "folded", listing(said, "or") or "never")
 
 
 def _built_in_rules(draft: Draft, encounter: Encounter) -> Iterator[Part]:

@@ -52,6 +52,22 @@ class HeistEdits:
         text = editing.insert(self.heist.draft.text, path, {"name": name, **values})
         return self._with_map(text, self._map() | {after.name: [name], name: self.onward(after)})
 
+    def is_the_only_way(self, stage: Entry) -> bool:
+        """Whether the crew has no other way on, from the start or from some stage."""
+        return [spelling(stage.name)] in ([*map(spelling, each)] for each in self._map().values())
+
+    def add_way_round(self, stage: Entry) -> str:
+        """Lets a crew go past a stage. Past the last, that takes a new one with no roll."""
+        text, ways, onward = self.heist.draft.text, self._map(), self.onward(stage)
+        if not onward:
+            onward = [unused_name("way out", [each.name for each in self.stages])]
+            text = self.heist.add("stages", {"name": onward[0], "check": False})
+            ways[onward[0]] = []
+        for name, each in ways.items():
+            if [*map(spelling, each)] == [spelling(stage.name)]:
+                ways[name] = [*each, *onward]
+        return self._with_map(text, ways)
+
     def remove_stage(self, stage: Entry) -> str:
         """Ways that led to the stage lead on to where it did."""
         replace = _replacing(stage.name, self.onward(stage))

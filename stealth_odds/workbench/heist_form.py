@@ -1,9 +1,11 @@
 """The form for a heist: its game, crew, alarm and points, and its stages."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.parameters import Role
+from stealth_odds.checks.scene import Scene
 from stealth_odds.heists.heist import Heist
 from stealth_odds.words import capital
 from stealth_odds.workbench.draft import Draft, Entry, View, unused_name, unused_table_name
@@ -58,6 +60,7 @@ def form(draft: Draft, view: View) -> list[Part]:
         Group("Stages", [*(stage_card(edits, stage) for stage in stages), add]),
         Group("Crew", list(_crew(edits, kind))),
         Group("Alarm and points", list(_alarm_and_points(heist, kind))),
+        Field(("to decide",), "Set a target, and find a fix", "button", view={"tab": "decide"}),
         Group("How the crew plays", list(_play(heist)), "folded"),
         Group(
             "More about the heist", [*_rarer_fields(edits, kind), _add_heist(draft, view)], "folded"
@@ -178,7 +181,8 @@ def _alarm_and_points(heist: Entry, kind: type[Challenge] | None) -> Iterator[Pa
 
 def _play(heist: Entry) -> Iterator[Part]:
     for name in "spending", "routing", "sees", "stake":
-        yield parameter_field(heist, (name,), Heist.declared[name])
+        field = parameter_field(heist, (name,), Heist.declared[name])
+        yield replace(field, help=field.help.replace("_", "-"))
 
 
 def _rarer_fields(edits: HeistEdits, kind: type[Challenge] | None) -> Iterator[Part]:
@@ -197,13 +201,15 @@ def _rarer_fields(edits: HeistEdits, kind: type[Challenge] | None) -> Iterator[P
     examples = {
         "holding": ("What things do while held", "{ keycard = { modifier = 2 } }"),
         "alert": ("What each result adds to the alert", "{ failure = 1, dramatic_failure = 2 }"),
-        "scene": ("Who must stay hidden, and over how many legs", '{ group = "majority" }'),
     }
     for key, (label, example) in examples.items():
         yield key_field(heist, key, label, help=f"For example: {example}")
     sneak = kind and kind.declared_as(Role.SNEAK)
     in_crew = [sneak.name] if sneak and not heist.get("crew") else []
     fields, menu = setting_fields(heist, kind.declared if kind else {}, [], apart_from=in_crew)
+    if kind and Scene.takes(kind):
+        scene = Scene.own_parameters(kind)
+        fields += [parameter_field(heist, ("scene", x), scene[x]) for x in ("group", "legs")]
     yield Group("At every stage", [*fields, *menu])
     yield Group(
         "What points buy here",

@@ -17,7 +17,7 @@ VERSION = 1
 _DAMAGED = (
     "This link is damaged, or was cut short on its way. Ask for it again, or for the study's file."
 )
-_MOST_UNPACKED = 8 * limits.WORKBENCH_CHARACTERS  # bytes: JSON may spend six on a character
+_MOST_UNPACKED = 16 * limits.WORKBENCH_CHARACTERS  # bytes, for two studies with any characters
 
 
 class Link(BaseModel):
@@ -25,12 +25,15 @@ class Link(BaseModel):
 
     study: str
     tab: str = ""
+    before: str = ""  # in an answer to a link, the study that had been sent
 
 
 def fragment_of(link: Link) -> str:
     """What follows the # in a link."""
     require_small(link.study)
-    packed = urlsafe_b64encode(zlib.compress(link.model_dump_json().encode(), 9)).decode()
+    packed = urlsafe_b64encode(
+        zlib.compress(link.model_dump_json(exclude_defaults=True).encode(), 9)
+    ).decode()
     fragment = f"v{VERSION}.{packed.rstrip('=')}"
     if len(fragment) > limits.LINK_CHARACTERS:
         raise InputError("This study is too long for a link. Save it, and send the file.")
@@ -56,6 +59,7 @@ def read_fragment(fragment: str) -> Link:
     if link is None:
         raise _too_long() if len(unpacked) == _MOST_UNPACKED else InputError(_DAMAGED)
     require_small(link.study)
+    require_small(link.before)
     return link
 
 

@@ -38,10 +38,11 @@ def locate(error: InputError, draft: Draft, last_good: dict[str, Any]) -> Mistak
 
     def evidence(path: KeyPath) -> float:
         value, keys = value_at(draft.given, path), path[2:] if entry.path else path
-        is_new = value != value_at(last_good, path)
+        is_new = bool(last_good) and value != value_at(last_good, path)
         is_quoted = any(repr(x) in error.cause for x in (*keys, value) if isinstance(x, str))
         is_inside = path[: len(entry.path)] == entry.path
-        if not (is_inside or is_new or is_quoted) or (path[-1:] == ("name",) and not is_new):
+        is_shared = path[2:3] != ("stages",) and (is_new or is_quoted)
+        if not (is_inside or is_shared) or (path[-1:] == ("name",) and not is_new):
             return 0
         words = [*(x for x in keys if isinstance(x, str) and x != "stages"), str(value)]
         clues = 2 * is_new + 2 * is_quoted + sum(_mentions(said, word) for word in words)

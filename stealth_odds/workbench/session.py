@@ -109,12 +109,17 @@ class Session:
                 return
         raise InputError("That part of the study had gone, so your last change was not made.")
 
-    def _link(self, text: str, tab: str) -> Iterator[Reply]:
-        yield {"fragment": fragment_of(Link(study=text, tab=tab))}
+    def _link(self, text: str, tab: str, before: str = "") -> Iterator[Reply]:
+        link = Link(study=text, tab=tab, before="" if before == text else before)
+        yield {"fragment": fragment_of(link)}
 
     def _open_link(self, fragment: str) -> Iterator[Reply]:
         link = read_fragment(fragment)
-        yield {"text": link.study, "tab": link.tab if link.tab in TABS else ""}
+        yield {
+            "text": link.study,
+            "tab": link.tab if link.tab in TABS else "",
+            "before": link.before,
+        }
 
     def _open_file(self, contents: list[int]) -> Iterator[Reply]:
         """The script reads no more than `first_screens` says, and one byte."""

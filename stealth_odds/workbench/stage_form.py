@@ -86,6 +86,7 @@ def stage_card(edits: HeistEdits, stage: Entry) -> Group:
             )
         )
     parts += [
+        *_lock(edits, stage),
         _rewards(stage, "on_pass", "On a pass"),
         Group("More about this stage", [*_rarer_fields(edits, stage, has_roll), *more], "folded"),
         row(*_buttons(edits, stage)),
@@ -137,9 +138,21 @@ def _who_rolls(edits: HeistEdits, stage: Entry) -> list[Part]:
     return [names_field(stage, "crew", "Who rolls", now, members, "", write)]
 
 
+def _lock(edits: HeistEdits, stage: Entry) -> Iterator[Part]:
+    yield row(
+        key_field(stage, "needs", "Things needed", as_names, placeholder="none"),
+        key_field(stage, "cost", "Cost in points", placeholder="0"),
+        title="To enter",
+    )
+    if (stage.get("needs") or stage.get("cost")) and edits.is_the_only_way(stage):
+        yield button(
+            (*stage.path, "round"), "Add a way round it", lambda: edits.add_way_round(stage)
+        )
+
+
 def _rewards(stage: Entry, key: str, title: str) -> Group:
     return row(
-        key_field(stage, (key, "loot"), "Loot", placeholder="0"),
+        key_field(stage, (key, "loot"), "Loot value", placeholder="0"),
         key_field(stage, (key, "gain"), "Things gained", as_names, placeholder="none"),
         key_field(stage, (key, "lose"), "Things lost", as_names, placeholder="none"),
         title=title,
@@ -147,11 +160,6 @@ def _rewards(stage: Entry, key: str, title: str) -> Group:
 
 
 def _rarer_fields(edits: HeistEdits, stage: Entry, has_roll: bool) -> Iterator[Part]:
-    yield row(
-        key_field(stage, "needs", "Things needed", as_names, placeholder="none"),
-        key_field(stage, "cost", "Cost in points", placeholder="0"),
-        title="To enter",
-    )
     checks = [("", "as in the heist"), *check_options(stage.draft), ("false", "no roll")]
 
     def write_check(name: str) -> str:
@@ -224,5 +232,12 @@ def _summary(edits: HeistEdits, stage: Entry, kind: type[Challenge] | None) -> s
     """What the card shows while it is folded."""
     guards = kind and kind.declared_as(Role.OBSERVERS)
     ratings = shown(stage.get("set", guards.name)) if guards else ""
-    onward = listing(edits.onward(stage), "or") or "away"
-    return f"guards {ratings}; then {onward}" if ratings else f"then {onward}"
+    facts = {
+        "guards rated": ratings,
+        "needs": listing(stage.names("needs")),
+        "costs": shown(stage.get("cost")),
+        "gives": listing(stage.names("on_pass", "gain")),
+        "loot": shown(stage.get("on_pass", "loot")),
+        "then": listing(edits.onward(stage), "or") or "away",
+    }
+    return "; ".join(f"{label} {text}" for label, text in facts.items() if text)

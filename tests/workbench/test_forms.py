@@ -87,7 +87,7 @@ def test_a_game_can_change_what_the_sneak_is_up_against():
 
 
 def test_a_game_s_degrees_and_tiers():
-    visitor = Visitor(STARTS["A game"], "game").use("Or a natural", "12", "systems/0/exc")
+    visitor = Visitor(STARTS["A game"], "game").use("A natural", "12", "systems/0/exc")
     visitor.use("The game's word for it", "a flourish").use("Master", "5")
     best = visitor.blocks["outcomes"]["bars"][0]
     assert (best["label"], best["text"]) == ("A flourish", "2.78%")
@@ -188,10 +188,9 @@ def test_a_name_that_would_muddle_the_map_is_refused(name):
 def test_things_and_loot():
     visitor = Visitor(STARTS["A heist"], "heist").use("Points", "0").use("Alarm", "1")
     visitor.use("Remove Lookout").use("Things gained", "key", f"{STAGE}0/on_pass")
-    visitor.use("Things needed", "key", f"{STAGE}1").use("Loot", "1000", f"{STAGE}1/on_pass")
-    assert visitor.mistake["field"].startswith(STAGE)  # a crew without the key would be stuck
-    visitor.use("Add a stage").use("What is rolled", "false", f"{STAGE}2")
-    visitor.use("Leads to", ["prize", "new stage"], f"{STAGE}0").use("Stake", "1")
+    visitor.use("Things needed", "key", f"{STAGE}1").use("Loot value", "1000", f"{STAGE}1/on_pass")
+    assert visitor.mistake["field"].startswith(f"{STAGE}0")  # a crew with no key would be stuck
+    visitor.use("Add a way round it").use("Stake", "1")
     one = (1296 + 146) / 2 / 1296  # 2d6 against 2d6, with ties to the sneak
     assert figure(visitor) == f"{100 * one**2:.2f}%"
     assert visitor.blocks["headline"]["sentences"] == [f"{1000 * one**2:.0f} loot on average."]
@@ -210,6 +209,19 @@ def test_a_target_is_missed_and_then_met_by_each_fix():
         assert float(offer["gives"].removesuffix("%")) == pytest.approx(100 * hidden, abs=0.051)
 
 
+def test_a_heist_far_from_its_target_is_offered_larger_steps():
+    text = EXAMPLE.replace("observers = 4", "observers = 8").replace('"60%", "80%"', '"75%", "80%"')
+    text = text.replace("points = 2", "points = 0").replace("{ modifier = -1 }", "{}")
+    (offer, *_) = Visitor(text, "decide", fix="wanted").blocks["larger"]["offers"]
+    assert 0.75 <= parse_study(offer["text"]).heists["ferry"].odds().hidden <= 0.8
+
+
+def test_an_answer_shows_what_its_sender_changed():
+    blocks = Visitor(EXAMPLE.replace("alarm = 2", "alarm = 3"), "decide", before=EXAMPLE).blocks
+    assert "1 rule changed" in blocks["sent"]["sentences"][0]
+    assert blocks["changes"]["sentences"] == ["Nothing has changed."]
+
+
 def test_a_table_of_cases_stays_in_the_text_and_no_file_is_read():
     cases = '[[tables]]\nname = "rooms"\ncheck = "wod.sneak"\ncases = "rooms.csv"\n\n'
     text = EXAMPLE.replace("[[tables]]", f"{cases}[[tables]]", 1).replace('"80%"', '"70%"')
@@ -220,6 +232,6 @@ def test_a_table_of_cases_stays_in_the_text_and_no_file_is_read():
 
 def test_formulas_and_their_numbers():
     visitor = Visitor(STARTS["Dice"], "dice", show="at_least").use("Formula 1", "d4+edge")
-    assert visitor.mistake["field"] == "tables/0/dice/0"
+    assert visitor.study["tables"][0]["set"] == {"edge": 1}
     rows = visitor.use("Edge", "2").blocks["table"]["table"]["rows"]
     assert [cell["text"] for cell in rows[4]] == ["5", "50.00%", "66.67%"]

@@ -24,14 +24,22 @@ def packed(contents):
 
 def test_a_link_of_version_1_opens_whole():
     reply = ask("open link", fragment=(STORED / "link.txt").read_text().strip())
-    assert reply == {"text": (STORED / "study.toml").read_text("utf-8"), "tab": "heist"}
+    assert reply == {
+        "text": (STORED / "study.toml").read_text("utf-8"),
+        "tab": "heist",
+        "before": "",
+    }
 
 
 @pytest.mark.parametrize("after", ["", ".", ").", ">"])
 def test_a_link_holds_any_text_and_ignores_punctuation_after_it(after):
     text = f'{EXAMPLE}# "Ch\xe2teau" \u591c \U0001f3b2 <script>\\ \t\n'
-    fragment = ask("link", text=text, tab="dice")["fragment"]
-    assert ask("open link", fragment=fragment + after) == {"text": text, "tab": "dice"}
+    fragment = ask("link", text=text, tab="dice", before=EXAMPLE)["fragment"]
+    assert ask("open link", fragment=fragment + after) == {
+        "text": text,
+        "tab": "dice",
+        "before": EXAMPLE,
+    }
 
 
 def test_a_link_that_is_cut_or_changed_is_refused_and_never_misread():

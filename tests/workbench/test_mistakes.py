@@ -41,7 +41,7 @@ def test_a_slip_is_marked_at_its_field_and_its_line(old, new, field, was_good):
 @pytest.mark.parametrize(
     ("tab", "label", "typed"),
     [
-        ("dice", "Formula 2", "2d6+skill"),
+        ("dice", "Formula 2", "2d0"),
         ("heist", "Guard's rating", ""),
         ("game", "The sneak rolls", ""),
     ],

@@ -108,7 +108,8 @@ export function open(chosen: Draft, tab = ""): void {
   batch(() => {
     screen.clear();
     [screen.tab.value, screen.title.value] = [tab, chosen.title];
-    [screen.opened.value, screen.view.value] = [chosen.opened, tab ? { tab } : {}];
+    screen.opened.value = chosen.opened;
+    screen.view.value = { ...(tab && { tab }), ...(chosen.before && { before: chosen.before }) };
     [draft.value, notice.value, refusal.value] = [chosen, null, null];
     load(chosen.text);
   });
@@ -116,26 +117,30 @@ export function open(chosen: Draft, tab = ""): void {
 
 export async function openFile(file: File): Promise<void> {
   const bytes = await file.slice(0, screen.first.mostBytes + 1).arrayBuffer();
-  openSent({ ask: "open file", contents: [...new Uint8Array(bytes)] }, "");
+  openSent({ ask: "open file", contents: [...new Uint8Array(bytes)] });
 }
 
-function openSent(question: Question, welcome: string): void {
+function openSent(question: Question): void {
+  const wasSent = question.ask === "open link";
   screen.enqueue(async () => {
-    const reply = await askOnce(question);
-    if (reply.text !== undefined) open(draftOf(reply.text.replaceAll(/\r\n?/g, "\n")), reply.tab);
-    else if (!draft.value) openOwn();
-    notice.value = reply.refused ? { text: reply.refused, isBad: true } : null;
-    if (reply.refused) return;
-    if (welcome) notice.value = { text: welcome };
+    const { text: sent, tab, before, refused = "" } = await askOnce(question);
+    if (sent === undefined) {
+      if (!draft.value) openOwn();
+      notice.value = { text: refused, isBad: true };
+      return;
+    }
+    open({ ...draftOf(sent.replaceAll(/\r\n?/g, "\n")), wasSent, before }, tab);
+    if (!wasSent) return;
+    const next = before ? "Decide shows what the sender changed." : "To answer, send a link.";
+    notice.value = { text: `This is your own copy of the study that was sent to you. ${next}` };
     // The study is among the drafts by now, so a reload must not open it afresh.
     history.replaceState(null, "", location.pathname + location.search);
   });
 }
 
 function openLink(): void {
-  const welcome =
-    "This is your own copy of the study that was sent to you. To answer, send a link.";
-  openSent({ ask: "open link", fragment: location.hash.slice(1) }, welcome);
+  showsText.value = false; // whoever is sent a link may never have seen a study's text
+  openSent({ ask: "open link", fragment: location.hash.slice(1) });
 }
 
 function openOwn(): void {
@@ -146,7 +151,8 @@ function openOwn(): void {
 export function makeLink(): void {
   link.value = "";
   screen.enqueue(async () => {
-    const reply = await askOnce({ ask: "link", text: text.value, tab: screen.tab.value });
+    const before = draft.value?.wasSent ? draft.value.opened : "";
+    const reply = await askOnce({ ask: "link", text: text.value, tab: screen.tab.value, before });
     if (reply.refused) notice.value = { text: reply.refused, isBad: true };
     if (link.value === "")
       link.value = reply.fragment ? new URL(`#${reply.fragment}`, location.href).href : null;

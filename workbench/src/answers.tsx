@@ -33,14 +33,14 @@ function Answer({ block, isStale }: { block: Block; isStale: boolean }) {
   const table = block.table && <Cells table={block.table} title={block.title} />;
   return (
     <article
-      class={`answer ${block.figure ? "headline" : ""} ${isStale ? "stale" : ""}`}
+      class={`answer ${block.figure ? "headline" : ""} ${block.is_part ? "part" : ""} ${isStale ? "stale" : ""}`}
       data-answer={block.id}
       aria-busy={isStale}
       aria-live={block.figure || block.verdicts ? "polite" : undefined}
       aria-atomic="true"
     >
       <header>
-        <h2>{block.title}</h2>
+        {block.is_part ? <h3>{block.title}</h3> : <h2>{block.title}</h2>}
         {isStale && <span class="badge">out of date</span>}
         {block.csv && (
           <button

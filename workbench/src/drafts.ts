@@ -4,6 +4,8 @@ export interface Draft {
   id: string;
   text: string;
   opened: string; // the text that it started from
+  wasSent?: boolean; // whether it came as a link
+  before?: string; // the text that its sender started from
   title: string;
   tab: string;
   usedAt: number;

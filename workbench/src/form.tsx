@@ -7,6 +7,8 @@ import { Message } from "./message";
 import { form, formIsBlocked, isCurrent, mistake, typed, unsent } from "./screen";
 import type { Field, Group, Part, Value } from "./shapes";
 
+const PAUSE_MS = 1200;
+
 export function Form() {
   useSignalEffect(() => {
     if (!isCurrent(form.value.asked)) return;
@@ -152,8 +154,10 @@ function Text({ field, value, shared }: ControlProps) {
     onInput: ({ currentTarget: { value: text } }: Typing) => {
       typed.value = { ...typed.value, [field.id]: text };
       unsent.value = field.id;
-      // An empty field takes its key and comment out of the study, so that waits too.
-      if (field.kind !== "name" && text.trim()) send(text);
+      if (field.kind === "name") return;
+      // An empty field takes its key and comment out of the study, so see if more is coming.
+      if (text.trim()) send(text);
+      else setTimeout(() => typed.value[field.id] === text && send(text), PAUSE_MS);
     },
     onBlur: ({ currentTarget }: Typing) => {
       send(currentTarget.value);

@@ -76,6 +76,7 @@ export interface Table {
 export interface Block {
   id: string;
   title: string;
+  is_part?: boolean;
   figure?: string;
   verdicts?: { text: string; met: boolean }[];
   sentences?: string[];
@@ -111,6 +112,7 @@ export interface Reply {
   mistake?: Mistake;
   progress?: Progress;
   text?: string;
+  before?: string;
   fragment?: string;
   refused?: string;
 }
@@ -118,7 +120,7 @@ export interface Reply {
 export type Question =
   | { ask: "show"; text: string; opened: string; view: View }
   | { ask: "edit"; text: string; view: View; id: string; value: Value }
-  | { ask: "link"; text: string; tab: string }
+  | { ask: "link"; text: string; tab: string; before: string }
   | { ask: "open link"; fragment: string }
   | { ask: "open file"; contents: number[] };
 

@@ -93,7 +93,7 @@ def test_dice(page):
     click(page, "Add a formula")
     expect(page.get_by_label("Formula 4", exact=True)).to_be_focused()
     page.keyboard.type("d4+edge")
-    type_in(page.get_by_label("Edge"), "2")
+    type_in(page.get_by_label("Edge", exact=True), "2")
     expect(page.locator(".legend li")).to_have_text(["5d6>4", "d12", "3d6kh2", "d4+edge"])
     wanted = command_line(saved(page), "dice")
     for chance, on_a_3 in ("exactly", "31.25%"), ("at_least", "50.00%"), ("at_most", "81.25%"):
@@ -146,7 +146,7 @@ def test_a_heist(page):
         "safe"
     ).check()
     safe = card(page, "5. safe")
-    type_in(safe.get_by_role("group", name="On a pass").get_by_label("Loot"), "300")
+    type_in(safe.get_by_role("group", name="On a pass").get_by_label("Loot value"), "300")
     gangway = card(page, "1. gangway").get_by_role("group", name="On a pass")
     type_in(gangway.get_by_label("Things gained"), "ticket")
     type_in(card(page, "More about", card(page, "4. lifeboat")).get_by_label("Passes needed"), "1")
