@@ -213,7 +213,7 @@ def _as_on_axis(check: Challenge, name: str, values: Sequence[Any]) -> Any:
     held, shown = read_axis(check.parameter(name), values)
     try:
         return shown[held.index(check.value_of(name))]
-    except (ValueError, KeyError):
+    except ValueError:  # an InputError is one too
         return None
 
 

@@ -129,6 +129,9 @@ class SceneParameters(Challenge):
         if isinstance(parameter, str) and split_name(parameter)[0]:
             own = self.parameter(parameter)
             return self._members[own.member].values[own.plain_name]
+        is_a_name = not isinstance(parameter, Role)
+        if is_a_name and self.party is not None and spelling(parameter) == self._rating:
+            raise InputError(f"A scene with a party has no one {self._rating}: ask for party.")
         return super().value_of(parameter)
 
     def with_values(self, values: Mapping[str, Any] | Iterable[tuple[str, Any]]) -> Self:

@@ -59,7 +59,7 @@ class ChallengeBuilder(ABC):
         for name in names:
             try:
                 found[name] = values[name] if name in values else check.value_of(name)
-            except (InputError, KeyError):
+            except InputError:
                 found[name] = None
         return found
 

@@ -192,3 +192,9 @@ def test_a_heist_with_no_pool_and_no_fork_has_no_play(tmp_path):
     heist = so.Heist([so.Stage("a", so.fate.Hide(skill=2, observers=2, invokes=1))])
     assert [*controls_of(so.share(heist, tmp_path / "job.html"))] == ["a.observers", "skill"]
     assert "Play" not in told(heist)
+
+
+def test_a_rating_that_a_party_replaces_is_a_clear_error():
+    heist = so.Heist([so.Stage("a", COIN), so.Stage("b", so.Scene(COIN, [3, 4]))])
+    with pytest.raises(so.InputError, match="no one skill"):
+        heist.value_of("skill")

@@ -76,6 +76,8 @@ def say_what_is_missed(subsection: Subsection, table: StudyTable) -> None:
             )
         else:
             subsection.finding += " A target cannot be tested."
+        if worst.missed and table.result.row_count == 1:  # the finding has said it all
+            failed.remove(worst)
         misses = [describe_failure(table, target) for target in failed]
         subsection.bullets = [*misses, *subsection.bullets]
 
