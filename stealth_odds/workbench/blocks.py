@@ -1,7 +1,7 @@
 """Answers, as the script draws them. Every figure is already text."""
 
 from collections.abc import Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.display.drawing.map_contents import Box, HeistMap, Way
@@ -61,7 +61,7 @@ class Block(TypedDict):
 
     id: str
     title: str
-    is_part: NotRequired[bool]  # whether it belongs under the title of the block before it
+    part: NotRequired[Literal["open", "folded"]]  # if it belongs under the block before it
     figure: NotRequired[str]  # the headline
     verdicts: NotRequired[list[Verdict]]
     sentences: NotRequired[list[str]]
@@ -84,8 +84,8 @@ def cells_of(shown: Table) -> dict[str, Any]:
 
 def csv_of_cells(shown: Table) -> str:
     """A table that is only text, as it is shown."""
-    rows = [shown.header, *([cell.text for cell in row] for row in shown.rows)]
-    return join_rows(map(cell_text, row) for row in rows)
+    rows = [[x.text if x.figure else cell_text(x.text) for x in row] for row in shown.rows]
+    return join_rows([map(cell_text, shown.header), *rows])
 
 
 def table_block(id: str, title: str, result: AnalysisResult, digits: int = DIGITS) -> Block:

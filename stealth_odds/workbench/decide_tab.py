@@ -1,18 +1,26 @@
 """The Decide tab: design targets, the smallest fix, and what has changed since opening."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
-from stealth_odds.baselines import blocks as findings
 from stealth_odds.baselines.study_diff import StudyDiff
 from stealth_odds.errors import InputError
 from stealth_odds.number_text import parse_number
 from stealth_odds.studies.targets import read_ends
 from stealth_odds.study_tuning.search import StudySearch, missed_targets
 from stealth_odds.study_tuning.summary import Tuning
-from stealth_odds.words import capital, typed
-from stealth_odds.workbench.blocks import Block, Verdict, cells_of, csv_of_cells, verdicts_of
+from stealth_odds.text_table import Table
+from stealth_odds.words import capital, percent, typed
+from stealth_odds.workbench.blocks import (
+    Block,
+    Verdict,
+    cells_of,
+    csv_of_cells,
+    digits_of,
+    verdicts_of,
+)
 from stealth_odds.workbench.draft import FILE, Draft, Entry, View, without_case_tables
 from stealth_odds.workbench.fields import Field, Group, Part, row
 
@@ -91,11 +99,11 @@ def _fixes(draft: Draft) -> Iterator[Block]:
     else:
         sentences = ["No one or two small changes meet every target. Try a wider target."]
         yield Block(id="fix", title=title, sentences=sentences)
-    if len(offers) < _MOST_OFFERS / 2 and draft.study.heists:
+    if draft.study.heists:
         with suppress(InputError):  # as when no heist has a target
-            larger = _offers(_tuning(draft, _LARGER_STEPS), _MOST_OFFERS - len(offers))
+            larger = _offers(_tuning(draft, _LARGER_STEPS), _MOST_OFFERS // 2)
             if larger := [each for each in larger if each not in offers]:
-                yield Block(id="larger", title="With larger steps", offers=larger)
+                yield Block(id="larger", title="By the alarm and the points alone", offers=larger)
 
 
 def _tuning(draft: Draft, over: Mapping[str, str] | None = None) -> Tuning:
@@ -117,13 +125,28 @@ def _changes(name: str, title: str, old: Draft, new: Draft) -> Iterator[Block]:
         yield Block(id=name, title=title, sentences=[why])
         return
     diff = StudyDiff(before, new.study, ("then", "now"))
-    yield Block(id=name, title=title, sentences=[diff.summary])
-    yield from _as_blocks(name, diff.blocks(_MOST_ROWS))
-
-
-def _as_blocks(name: str, found: Iterable[findings.Block]) -> Iterator[Block]:
-    for number, (heading, sentences, table) in enumerate(found):
-        block = Block(id=f"{name}-{number}", title=heading, sentences=sentences, is_part=True)
+    yield Block(id=name, title=title, sentences=[diff.summary], labelled=[*_then_and_now(diff)])
+    open_count = len([*diff.overview()])
+    for number, (heading, sentences, table) in enumerate(diff.blocks(_MOST_ROWS)):
+        part: Literal["open", "folded"] = "open" if number < open_count else "folded"
+        block = Block(id=f"{name}-{number}", title=heading, sentences=sentences, part=part)
         if table:
-            block["table"], block["csv"] = cells_of(table), csv_of_cells(table)
+            block["table"], block["csv"] = cells_of(_without_also(table)), csv_of_cells(table)
         yield block
+
+
+def _then_and_now(diff: StudyDiff) -> Iterator[tuple[str, str]]:
+    """The chance in each heist and each other table of one row, if it has moved."""
+    for name, new in diff.new.tables.items():
+        results = [each.result for each in (diff.old.tables.get(name), new) if each]
+        if len(results) == 2 and all(x.kind.is_odds and x.row_count == 1 for x in results):
+            then, now = (percent(x.values("hidden")[0], digits_of(new)) for x in results)
+            if then != now:
+                yield new.title, f"{then} then, and {now} now."
+
+
+def _without_also(table: Table) -> Table:
+    """The column of every other figure that moved would crowd the page. The CSV keeps it."""
+    kept = [at for at, heading in enumerate(table.header) if heading != "also"]
+    rows = [[cells[at] for at in kept] for cells in table.rows]
+    return replace(table, header=[table.header[at] for at in kept], rows=rows)

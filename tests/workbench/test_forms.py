@@ -210,15 +210,16 @@ def test_a_target_is_missed_and_then_met_by_each_fix():
 
 
 def test_a_heist_far_from_its_target_is_offered_larger_steps():
-    text = EXAMPLE.replace("observers = 4", "observers = 8").replace('"60%", "80%"', '"75%", "80%"')
+    text = EXAMPLE.replace("observers = 4", "observers = 8").replace('"60%", "80%"', '"65%", "80%"')
     text = text.replace("points = 2", "points = 0").replace("{ modifier = -1 }", "{}")
     (offer, *_) = Visitor(text, "decide", fix="wanted").blocks["larger"]["offers"]
-    assert 0.75 <= parse_study(offer["text"]).heists["ferry"].odds().hidden <= 0.8
+    assert 0.65 <= parse_study(offer["text"]).heists["ferry"].odds().hidden <= 0.8
 
 
 def test_an_answer_shows_what_its_sender_changed():
     blocks = Visitor(EXAMPLE.replace("alarm = 2", "alarm = 3"), "decide", before=EXAMPLE).blocks
     assert "1 rule changed" in blocks["sent"]["sentences"][0]
+    assert blocks["sent"]["labelled"][0][1].startswith("77.90% then")
     assert blocks["changes"]["sentences"] == ["Nothing has changed."]
 
 

@@ -31,16 +31,16 @@ export function Answers() {
 function Answer({ block, isStale }: { block: Block; isStale: boolean }) {
   const notes = [...(block.table?.notes ?? []), ...(block.notes ?? [])];
   const table = block.table && <Cells table={block.table} title={block.title} />;
-  return (
+  const article = (
     <article
-      class={`answer ${block.figure ? "headline" : ""} ${block.is_part ? "part" : ""} ${isStale ? "stale" : ""}`}
+      class={`answer ${block.figure ? "headline" : ""} ${block.part ? "part" : ""} ${isStale ? "stale" : ""}`}
       data-answer={block.id}
       aria-busy={isStale}
       aria-live={block.figure || block.verdicts ? "polite" : undefined}
       aria-atomic="true"
     >
       <header>
-        {block.is_part ? <h3>{block.title}</h3> : <h2>{block.title}</h2>}
+        {block.part ? <h3>{block.title}</h3> : <h2>{block.title}</h2>}
         {isStale && <span class="badge">out of date</span>}
         {block.csv && (
           <button
@@ -111,6 +111,13 @@ function Answer({ block, isStale }: { block: Block; isStale: boolean }) {
         </p>
       ))}
     </article>
+  );
+  if (block.part !== "folded") return article;
+  return (
+    <details class="folded-answer">
+      <summary>{block.title}</summary>
+      {article}
+    </details>
   );
 }
 

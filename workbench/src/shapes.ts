@@ -76,7 +76,7 @@ export interface Table {
 export interface Block {
   id: string;
   title: string;
-  is_part?: boolean;
+  part?: "open" | "folded";
   figure?: string;
   verdicts?: { text: string; met: boolean }[];
   sentences?: string[];
