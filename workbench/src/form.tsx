@@ -2,6 +2,8 @@
 
 import { useSignalEffect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { ignoreSwipes } from "../../stealth_odds/display/live/swipes.js";
 import { refusal, use, wantsFocus } from "./actions";
 import { Message } from "./message";
 import { form, formIsBlocked, isCurrent, mistake, typed, unsent } from "./screen";
@@ -197,6 +199,12 @@ function Slider({ field, value, shared }: ControlProps) {
     field.options.findIndex(([option]) => option === value),
   );
   const [, label] = field.options[place];
+  const slider = useRef<HTMLInputElement>(null);
+  useEffect(() => ignoreSwipes(slider.current as HTMLInputElement), []);
+  const move = ({ currentTarget }: { currentTarget: HTMLInputElement }) => {
+    const [chosen] = field.options[currentTarget.valueAsNumber];
+    if (chosen !== value) use(field, chosen);
+  };
   return (
     <>
       <b aria-hidden="true">{label}</b>
@@ -206,7 +214,9 @@ function Slider({ field, value, shared }: ControlProps) {
         max={field.options.length - 1}
         value={place}
         aria-valuetext={label}
-        onInput={(event) => use(field, field.options[event.currentTarget.valueAsNumber][0])}
+        ref={slider}
+        onInput={move}
+        onChange={move}
       />
     </>
   );

@@ -29,7 +29,7 @@ const MARKERS = {
 };
 
 /** @type {(parent: Element, tag: string, attributes: object, text?: string) => SVGElement} */
-function shape(parent, tag, attributes, text = "") {
+export function shape(parent, tag, attributes, text = "") {
   const made = parent.appendChild(document.createElementNS(SVG, tag));
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.textContent = text;
@@ -45,7 +45,8 @@ function drawLine(svg, style, points, marked) {
   const dashes = DASHES[style.linestyle ?? ""] ?? "none";
   shape(group, "path", { class: "so-stroke", d: steps.join(""), "stroke-dasharray": dashes });
   const outline = MARKERS[style.marker ?? ""] ?? MARKERS.o;
-  for (const point of marked) shape(group, "path", { d: outline, transform: `translate(${point})` });
+  for (const point of marked)
+    shape(group, "path", { d: outline, transform: `translate(${point})` });
   return group;
 }
 
@@ -55,7 +56,15 @@ export function lineSample(style) {
   const svg = document.createElementNS(SVG, "svg");
   svg.setAttribute("viewBox", "0 0 28 14");
   svg.setAttribute("aria-hidden", "true");
-  drawLine(svg, style, [[0, 7], [28, 7]], [[14, 7]]);
+  drawLine(
+    svg,
+    style,
+    [
+      [0, 7],
+      [28, 7],
+    ],
+    [[14, 7]],
+  );
   return svg;
 }
 
@@ -87,7 +96,13 @@ export function drawCurve(svg, width, axis, place, lines, fitsScale = false) {
   }
   const ticks = roundPlaces(axis);
   const labels = ticks.map((at) => (axis.ticks ?? axis.labels)[at]);
-  drawTicks(svg, labels, ticks.map((at) => xs[at]), bottom + 18, width);
+  drawTicks(
+    svg,
+    labels,
+    ticks.map((at) => xs[at]),
+    bottom + 18,
+    width,
+  );
   const middle = { x: (left + right) / 2, y: height - 5, "text-anchor": "middle" };
   shape(svg, "text", middle, shortened(axis.title, right - left));
   if (place !== null) shape(svg, "path", { class: "so-here", d: `M${xs[place]} ${top}V${bottom}` });
@@ -96,7 +111,9 @@ export function drawCurve(svg, width, axis, place, lines, fitsScale = false) {
   for (const line of [...lines].sort((one, other) => +one.chosen - +other.chosen)) {
     const points = line.chances.map((chance, at) => (chance === null ? null : [xs[at], y(chance)]));
     const standsAlone = (/** @type {number} */ at) => !points[at - 1] && !points[at + 1];
-    const marked = points.filter((point, at) => point && (xs.length <= MOST_MARKERS || standsAlone(at)));
+    const marked = points.filter(
+      (point, at) => point && (xs.length <= MOST_MARKERS || standsAlone(at)),
+    );
     const group = drawLine(svg, line.style, points, marked);
     group.classList.toggle("so-chosen", line.chosen);
     if (line.chosen && place !== null && points[place]) {

@@ -1,17 +1,21 @@
 // A setting as a line to send back: "[points=2; safe.observers=4] 61.20%". It names the controls
 // that were moved, so any copy of the page can read it, and ends with the figure that its sender saw.
 
+import { element } from "./controls.js";
+
 const UNMOVED = "start";
 const SETTING = /\[([^[\]]*=[^[\]]*|start)\]\s*([~<>]?[\d.]+%)?/i;
 
-const keysOf = (axis) => axis.keys ?? axis.labels;
+export const keysOf = (axis) => axis.keys ?? axis.labels;
 const plain = (text) => text.replace(/\s+/g, " ").trim().toLowerCase();
 const escaped = (text) => text.replace(/[[\];=%>\n]/g, encodeURIComponent);
 const unescaped = (text) => text.replace(/%[0-7][0-9a-f]/gi, decodeURIComponent);
 
 function writeSetting(axes, places, figure) {
   const moved = axes.flatMap((axis, at) => {
-    return places[at] === axis.start ? [] : `${escaped(axis.name)}=${escaped(keysOf(axis)[places[at]])}`;
+    return places[at] === axis.start
+      ? []
+      : `${escaped(axis.name)}=${escaped(keysOf(axis)[places[at]])}`;
   });
   return `[${moved.join("; ") || UNMOVED}] ${figure}`;
 }
@@ -29,7 +33,10 @@ function readSetting(axes, text) {
   const [places, unknown] = [axes.map((axis) => axis.start), []];
   for (const part of setting.split(";").filter((each) => !["", UNMOVED].includes(plain(each)))) {
     const [name, value = ""] = part.split("=");
-    const at = placeOf(name, axes.map((axis) => axis.name));
+    const at = placeOf(
+      name,
+      axes.map((axis) => axis.name),
+    );
     const place = at < 0 ? -1 : placeOf(value, keysOf(axes[at]));
     if (place < 0) unknown.push(part.trim());
     else places[at] = place;
@@ -39,7 +46,7 @@ function readSetting(axes, text) {
 
 // Adds the setting with a button to copy it, and a box to paste one in. `onPaste` takes the
 // controls' places and returns their figure. Returns a function that shows a setting.
-function addSettingBox(parent, axes, onPaste) {
+export function addSettingBox(parent, axes, onPaste) {
   const box = element(parent, "div", "so-send");
   element(box, "p", "", "To send this setting back, copy it:");
   const setting = element(box, "code", "so-setting");
@@ -59,11 +66,14 @@ function addSettingBox(parent, axes, onPaste) {
     const text = paste.value.replace(/(?: >+)+ /g, " "); // the marks of a quoted mail's broken line
     const { places, unknown, figure } = readSetting(axes, text);
     if (!text.trim()) message.textContent = "";
-    else if (unknown.length) message.textContent = `This page has no \u201c${unknown[0].slice(0, 60)}\u201d, so nothing was moved.`;
+    else if (unknown.length)
+      message.textContent = `This page has no \u201c${unknown[0].slice(0, 60)}\u201d, so nothing was moved.`;
     else {
       const ours = onPaste(places);
       const differs = figure && figure !== ours;
-      message.textContent = differs ? `Set, but its sender saw ${figure}: their page differs from this one.` : "Set.";
+      message.textContent = differs
+        ? `Set, but its sender saw ${figure}: their page differs from this one.`
+        : "Set.";
     }
   });
   return (places, figure) => {

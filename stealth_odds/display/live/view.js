@@ -1,6 +1,10 @@
 // Gives each live view its controls, and shows the figures for their setting. Every figure and
 // its text was worked out beforehand, by lookup.py. Labels only ever go into textContent.
 
+import { addControl, element } from "./controls.js";
+import { drawCurve, lineSample, shape } from "./curve.js";
+import { addSettingBox, keysOf } from "./setting.js";
+
 const ALONG = "curve-along"; // in the address, the axis that the curve runs along
 const MOST_ROWS = 30; // in a list of bars, which shows those around the chosen one
 
@@ -9,7 +13,8 @@ function unpack({ width, base64 }) {
   const bytes = atob(base64);
   return (cell) => {
     let number = 0;
-    for (let at = width - 1; at >= 0; at--) number = number * 256 + bytes.charCodeAt(cell * width + at);
+    for (let at = width - 1; at >= 0; at--)
+      number = number * 256 + bytes.charCodeAt(cell * width + at);
     return number;
   };
 }
@@ -34,7 +39,8 @@ class View {
     this.games = this.axes.findIndex((axis) => axis.lines); // -1 if it is not a comparison
     this.curveAxes = [...this.axes.keys()].filter((at) => at !== this.games);
     this.noteAt = unpack(this.data.noteCells);
-    for (const each of [this.data.headline, ...this.data.degrees]) each.indexAt = unpack(each.cells);
+    for (const each of [this.data.headline, ...this.data.degrees])
+      each.indexAt = unpack(each.cells);
     this.readAddress();
     this.build(element(root, "div", "so-view"));
     root.classList.add("so-running");
@@ -74,7 +80,10 @@ class View {
     const top = element(view, "div", "so-top");
     const answer = element(top, "p", "so-answer");
     answer.setAttribute("role", "status");
-    answer.classList.toggle("so-has-loot", this.data.notes.some((note) => note.loot));
+    answer.classList.toggle(
+      "so-has-loot",
+      this.data.notes.some((note) => note.loot),
+    );
     this.caption = element(answer, "span", "so-caption");
     this.headline = element(answer, "strong", "so-headline");
     this.loot = element(answer, "span", "so-loot");
@@ -151,7 +160,7 @@ class View {
     const cell = this.cell();
     const note = data.notes[this.noteAt(cell)];
     const headline = this.figure(data.headline, cell);
-    this.setters.forEach((set, at) => set(this.places[at]));
+    for (const [at, set] of this.setters.entries()) set(this.places[at]);
     const game = this.axes[this.games]?.labels[this.places[this.games]];
     this.caption.textContent = game ? `${data.title} in ${game}` : data.title;
     this.headline.textContent = note.problem ? "" : headline.text;
@@ -188,13 +197,20 @@ class View {
   // Fills a table with the headline at each value of one axis, and returns its rows.
   listBars(table, axis, caption) {
     const { labels } = this.axes[axis];
-    const first = Math.max(0, Math.min(this.places[axis] - MOST_ROWS / 2, labels.length - MOST_ROWS));
+    const first = Math.max(
+      0,
+      Math.min(this.places[axis] - MOST_ROWS / 2, labels.length - MOST_ROWS),
+    );
     const shown = labels.slice(first, first + MOST_ROWS);
     const part = shown.length < labels.length ? ` (${shown.length} of ${labels.length})` : "";
     table.replaceChildren();
     element(table, "caption", "", caption + part);
     return shown.map((label, at) => {
-      const row = addBar(table, label, this.figure(this.data.headline, this.cell({ [axis]: first + at })));
+      const row = addBar(
+        table,
+        label,
+        this.figure(this.data.headline, this.cell({ [axis]: first + at })),
+      );
       row.classList.toggle("so-chosen", first + at === this.places[axis]);
       return row;
     });
@@ -208,17 +224,28 @@ class View {
     const asBars = axis.kind !== "slider" && !game;
     this.chart.hidden = this.figures.hidden = asBars;
     this.bars.hidden = !asBars;
-    if (asBars || this.figures.open) this.listBars(asBars ? this.bars : this.rows, this.along, caption);
+    if (asBars || this.figures.open)
+      this.listBars(asBars ? this.bars : this.rows, this.along, caption);
     if (asBars) return;
     const lines = (game?.lines ?? [{}]).map((style, line) => ({
       style,
       chosen: !game || line === this.places[this.games],
       chances: axis.labels.map((_, at) => {
-        return this.figure(this.data.headline, this.cell({ [this.along]: at, [this.games]: line })).chance;
+        return this.figure(this.data.headline, this.cell({ [this.along]: at, [this.games]: line }))
+          .chance;
       }),
     }));
-    this.svg.setAttribute("aria-label", `${this.data.title}, by ${axis.title}. Its figures follow.`);
-    this.xs = drawCurve(this.svg, this.chart.clientWidth || 480, axis, this.places[this.along], lines);
+    this.svg.setAttribute(
+      "aria-label",
+      `${this.data.title}, by ${axis.title}. Its figures follow.`,
+    );
+    this.xs = drawCurve(
+      this.svg,
+      this.chart.clientWidth || 480,
+      axis,
+      this.places[this.along],
+      lines,
+    );
   }
 }
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
@@ -20,11 +21,11 @@ def _source(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-_SCRIPTS = "curve.js", "controls.js", "setting.js", "view.js"
+_MODULES = "curve.js", "swipes.js", "controls.js", "setting.js", "view.js"
+_IMPORT_OR_EXPORT = re.compile(r"^import .*\n|^export ", re.MULTILINE)
 STYLE = _source("view.css")
-# The files become one script, inside a block so that their names stay out of the page's own.
-SCRIPT = '"use strict";\n{\n' + "\n".join(map(_source, _SCRIPTS)) + "}\n"
-SCRIPT = SCRIPT.replace("\nexport ", "\n")  # exports are for the workbench
+# The modules become one script, inside a block so that their names stay out of the page's own.
+SCRIPT = '"use strict";\n{\n' + _IMPORT_OR_EXPORT.sub("", "\n".join(map(_source, _MODULES))) + "}\n"
 # What a Content-Security-Policy's script-src needs, to allow SCRIPT and nothing else.
 SCRIPT_HASH = f"'sha256-{b64encode(hashlib.sha256(SCRIPT.encode()).digest()).decode()}'"
 
