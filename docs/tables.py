@@ -22,6 +22,11 @@ Kind = type[so.Check]
 PAGES = Path(__file__).parent / "systems"
 PART = re.compile(r"(<!-- generated: (\S+) -->\n)(.*?)(?=<!-- end -->)", re.S)
 PARAMETER = ("parameter", "meaning", "default", "allowed")
+SHORTER = {
+    "(whole number) from -1,000 to 1,000": r"\1",
+    "^(a whole number from|one of) ": "",
+    "a number from (.*)": r"\1, with fractions",
+}
 
 
 def table(header: Row, rows: Iterable[Sequence[str]]) -> str:
@@ -52,9 +57,11 @@ def named(system: so.System, checks: list[Kind]) -> str:
 
 
 def allowed(parameter: Parameter) -> str:
-    words = list(parameter.words)
-    plain = replace(parameter, words={}).allowed
-    return f"{plain}; words from {words[0]} to {words[-1]} too" if words else plain
+    """What an error message would say, in the fewer words of a table."""
+    text = replace(parameter, words={}).allowed
+    for long, short in SHORTER.items():
+        text = re.sub(long, short, text)
+    return f"{text}; or by name" if parameter.words else text
 
 
 def parameter_rows(check: Kind) -> list[Row]:
@@ -97,12 +104,12 @@ def own(system: so.System, check: Kind) -> str:
     if check is system.check:  # its names can depend on its values
         names = system.encounter("trained", "trained").named_outcomes()
     outcomes = [
-        (f"`{degree}`", "; ".join(name for code, name in names.items() if rank(code) == place))
+        f"`{degree}`: {'; '.join(name for code, name in names.items() if rank(code) == place)}."
         for place, degree in enumerate(DEGREES)
     ]
-    marks = [("`also`", mark) for mark in check.marks]
+    marks = [f"Marks: {'; '.join(check.marks)}."] if check.marks else []
     parameters = f"{table(PARAMETER, rows)}\n" if rows else ""
-    return parameters + table(("odds", "outcomes"), outcomes + marks)
+    return f"{parameters}Outcomes:\n\n" + "".join(f"- {line}\n" for line in outcomes + marks)
 
 
 def reasons(text: str) -> dict[str, str]:
@@ -116,6 +123,8 @@ def rulings(system: so.System, before: str) -> str:
         (text, standing, named(system, checks), why.get(text, ""))
         for (text, standing), checks in users(system, ruling_rows).items()
     ]
+    if len(checks_of(system)) == 1:
+        return table(("choice", "standing", "why"), [(*row[:2], row[3]) for row in rows])
     return table(("choice", "standing", "checks", "why"), rows)
 
 

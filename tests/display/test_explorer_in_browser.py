@@ -275,8 +275,8 @@ def test_it_says_when_python_has_stopped(explorers):
     expect(notice).to_be_visible(timeout=WAIT)
 
 
-def test_a_notebooks_link_to_the_tutorial_opens(explorers):
+def test_a_notebooks_link_to_a_guide_opens(explorers):
     page, path = explorers[0].page, "notebooks/5-my-own-system.ipynb"
     page.evaluate("path => void jupyterapp.commands.execute('docmanager:open', {path})", path)
-    page.get_by_role("link", name="the tutorial").click()
-    expect(page.locator(".jp-MarkdownViewer")).to_contain_text("You need no Python", timeout=WAIT)
+    page.get_by_role("link", name="the guide").click()
+    expect(page.locator(".jp-MarkdownViewer")).to_contain_text("Back Alleys", timeout=WAIT)
