@@ -8,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from stealth_odds.cli import main
+from stealth_odds.workbench.session import Session
+from stealth_odds.workbench.starts import EXAMPLE
 
-GUIDES = Path(__file__).parents[2] / "docs" / "guides"
+ROOT = Path(__file__).parents[2]
+GUIDES = ROOT / "docs" / "guides"
 WITH_COMMANDS = [
     page for page in sorted(GUIDES.glob("*.md")) if "```console" in page.read_text("utf-8")
 ]
@@ -56,3 +59,17 @@ def test_each_command_prints_what_the_page_shows(page, capsys):
     if page.stem == "own-game":
         report = Path("report/index.html").read_text(encoding="utf-8")
         assert "number of guards from 1 to 10 does nothing" in report
+
+
+def test_each_word_in_bold_is_on_the_workbench():
+    in_fate = EXAMPLE.replace("harbour.sneak", "fate.hide")
+    forms = [
+        next(Session().replies("show", text=in_fate, opened=in_fate, view=view))
+        for view in ({"tab": "heist"}, {"tab": "game", "game": "fate"})
+    ]
+    sources = [*ROOT.glob("workbench/src/*.tsx"), *ROOT.glob("stealth_odds/workbench/*.py")]
+    shown = str(forms) + "".join(file.read_text("utf-8") for file in sources)
+    pages = [*GUIDES.glob("*.md"), ROOT / "docs" / "workbench.md"]
+    named = re.findall(r"\*\*(.+?)\*\*", "".join(page.read_text("utf-8") for page in pages))
+    assert named
+    assert [each for each in named if each not in shown] == []
