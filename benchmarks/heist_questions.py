@@ -44,6 +44,11 @@ def share(heist):
         so.share(heist, Path(folder) / "heist.html")
 
 
+def sweep(heist):
+    """Up to 6 shared points, or 2 each."""
+    so.sweep(heist, points=range(7 if isinstance(heist.points, int) else 3), alarm=range(1, 6))
+
+
 def explore(heist):
     subject = OneHeist(heist)
     subject.answer(subject.start | {f"{heist.stages[-2].name}.modifier": 1})
@@ -56,7 +61,7 @@ QUESTIONS = {
     "tune": lambda heist: so.tune({"job": (heist, 0.50, 0.52)}),
     "tune, where nothing fits": lambda heist: so.tune({"job": (heist, 0.123456, 0.123457)}),
     "share": share,
-    "7 points by 5 alarms": lambda heist: so.sweep(heist, points=range(7), alarm=range(1, 6)),
+    "points by alarms": sweep,
     "explorer, with its map": explore,
 }
 
