@@ -20,7 +20,7 @@ from stealth_odds.words import listing, plural
 class Offer(NamedTuple):
     """Some changes that meet the targets."""
 
-    words: str
+    changes: list[str]  # in words, and last what players would then pay, if anything
     gives: str  # the figure, after them, of the row that misses by most now
     text: str  # the edited study
 
@@ -47,7 +47,9 @@ class Tuning:
         for fit in self.fits[:most] if self.fix else ():
             with suppress(InputError):
                 text, gives = self._study.first_fix([fit]).text, self._search.text(self._worst, fit)
-                offers.append(Offer(self.in_words(fit), gives, text))
+                words = [each.words_with_old_value for each in fit.changes]
+                cost = cost_in_words(self._search, fit)
+                offers.append(Offer([*words, *[f"a cost of {cost}"] * bool(cost)], gives, text))
         return offers
 
     def in_words(self, combination: Combination) -> str:

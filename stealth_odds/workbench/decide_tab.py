@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from stealth_odds.baselines.study_diff import StudyDiff
+from stealth_odds.checks.system_account import rule_in_words
 from stealth_odds.errors import InputError
 from stealth_odds.number_text import parse_number
 from stealth_odds.studies.targets import read_ends
@@ -111,7 +112,10 @@ def _tuning(draft: Draft, over: Mapping[str, str] | None = None) -> Tuning:
 
 
 def _offers(tuning: Tuning, most: int) -> list[dict[str, str]]:
-    return [x._replace(words=capital(x.words))._asdict() for x in tuning.offers(most)]
+    return [
+        {"words": capital(",\nand ".join(changes)), "gives": gives, "text": text}
+        for changes, gives, text in tuning.offers(most)
+    ]
 
 
 def _changes(name: str, title: str, old: Draft, new: Draft) -> Iterator[Block]:
@@ -125,7 +129,8 @@ def _changes(name: str, title: str, old: Draft, new: Draft) -> Iterator[Block]:
         yield Block(id=name, title=title, sentences=[why])
         return
     diff = StudyDiff(before, new.study, ("then", "now"))
-    yield Block(id=name, title=title, sentences=[diff.summary], labelled=[*_then_and_now(diff)])
+    main = [*_then_and_now(diff), *_new_games(diff)]
+    yield Block(id=name, title=title, sentences=[] if main else [diff.summary], labelled=main)
     open_count = len([*diff.overview()])
     for number, (heading, sentences, table) in enumerate(diff.blocks(_MOST_ROWS)):
         part: Literal["open", "folded"] = "open" if number < open_count else "folded"
@@ -143,6 +148,13 @@ def _then_and_now(diff: StudyDiff) -> Iterator[tuple[str, str]]:
             then, now = (percent(x.values("hidden")[0], digits_of(new)) for x in results)
             if then != now:
                 yield new.title, f"{then} then, and {now} now."
+
+
+def _new_games(diff: StudyDiff) -> Iterator[tuple[str, str]]:
+    """How each game that has been added is rolled, since it has no old rules to differ from."""
+    for name, system in diff.new.systems.items():
+        if name not in diff.old.systems and (rule := rule_in_words(system)):
+            yield f"{system.title} is new", " ".join(rule.sentences)
 
 
 def _without_also(table: Table) -> Table:

@@ -29,6 +29,7 @@ from stealth_odds.workbench.fields import (
     row,
     shown,
 )
+from stealth_odds.workbench.game_copy import users_of, with_heists_moved
 from stealth_odds.workbench.spend_form import spend_fields
 
 BLANK_GAME = {
@@ -88,6 +89,8 @@ def form(draft: Draft, view: View) -> list[Part]:
     if name in own:
         parts.append(_roll(own[name], encounter))
         parts.append(Group("Degrees", list(_degrees(own[name]))))
+    elif system and name in game_copies():
+        parts.append(_copy(draft, system))
     if encounter:
         parts.append(Group("Who meets whom", [*encounter.sliders(), encounter.circumstances()]))
     if name in own:
@@ -96,16 +99,14 @@ def form(draft: Draft, view: View) -> list[Part]:
     return [*parts, *_built_in_rules(draft, encounter)]
 
 
-def _add_game(draft: Draft, label: str, game: dict[str, Any], users: Sequence[Entry] = ()) -> Field:
-    """A button that adds a game, and has some heists and stages use it."""
+def _add_game(draft: Draft, label: str, game: dict[str, Any], in_place_of: str = "") -> Field:
+    """A button that adds a game. It may take the place of a check in the study's heists."""
     taken = [each.name for each in draft.whole.entries("systems")]
     name = unused_name(game["name"], taken, "_")
 
     def add() -> str:
         text = draft.whole.add("systems", game | {"name": name})
-        for entry in users:
-            text = entry.put(("check",), f"{name}.sneak", text)
-        return text
+        return with_heists_moved(draft, text, in_place_of, f"{name}.sneak") if in_place_of else text
 
     focus = "systems", len(taken), "sneak"
     return button(("systems", label), label, add, view={"game": name}, focus=focus)
@@ -218,19 +219,17 @@ def _degree(game: Entry, key: str, title: str, *, wins: bool) -> Group:
     return Group(title, [*parts, name], "folded", listing(said, "or") or "never")
 
 
+def _copy(draft: Draft, system: System) -> Group:
+    (copy,) = tomllib.loads(game_copies()[system.name])["systems"]
+    note = "To type dice of your own, start from a copy of this game."
+    if users_of(draft, system.check.name):
+        note += " Your heists will use it, with a modifier in place of cover, light and the like."
+    make = _add_game(draft, "Make a copy whose dice can change", copy, system.check.name)
+    return Group("The dice", [make], note=note)
+
+
 def _built_in_rules(draft: Draft, encounter: Encounter) -> Iterator[Part]:
-    system, heists = encounter.system, draft.whole.entries("heists")
-    users = [
-        entry
-        for entry in [*heists, *(stage for heist in heists for stage in heist.entries("stages"))]
-        if spelling(entry.get("check")) == spelling(system.check.name)
-    ]
-    if system.name in game_copies():
-        (copy,) = tomllib.loads(game_copies()[system.name])["systems"]
-        note = "A built-in game keeps its published dice."
-        note += " Your heists will use the copy, which has fewer settings." * bool(users)
-        make = _add_game(draft, "Make a copy whose dice can change", copy, users)
-        yield Group("The dice", [make], note=note)
+    system, users = encounter.system, users_of(draft, encounter.system.check.name)
     rulings = [each for each in system.check.declared.values() if each.standing != "rule"]
     if rulings:
         note = "A change here also reaches your heists in this game." * bool(users)

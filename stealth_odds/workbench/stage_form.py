@@ -1,12 +1,14 @@
 """The card for one stage of a heist."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.parameters import Parameter, Role
-from stealth_odds.words import listing, spelling
+from stealth_odds.studies.check_builder import dotted_items
+from stealth_odds.words import listing, spaced, spelling
 from stealth_odds.workbench.draft import Draft, Entry, unused_name
 from stealth_odds.workbench.fields import (
     Field,
@@ -216,13 +218,10 @@ def _buttons(edits: HeistEdits, stage: Entry) -> Iterator[Field]:
     stages, at = edits.stages, stage.place
     for label, first, place in ("Move up", at - 1, at - 1), ("Move down", at, at + 1):
         if 0 <= place < len(stages):
-            yield Field(
-                (*stage.path, label),
-                label,
-                "button",
-                write=lambda _, first=first: edits.swap_stages(stages[first]),  # type: ignore[misc]
-                focus=(*stages[place].path, "name"),
-            )
+            # The keyboard follows the stage, and at either end only one way is left.
+            then = {0: "Move down", len(stages) - 1: "Move up"}.get(place, label)
+            swap = partial(edits.swap_stages, stages[first])
+            yield button((*stage.path, label), label, swap, focus=(*stages[place].path, then))
     yield add_stage_button(edits, stage, "Add a stage after")
     if len(stages) > 1:
         yield button((*stage.path, "remove"), "Remove", lambda: edits.remove_stage(stage))
@@ -230,10 +229,15 @@ def _buttons(edits: HeistEdits, stage: Entry) -> Iterator[Field]:
 
 def _summary(edits: HeistEdits, stage: Entry, kind: type[Challenge] | None) -> str:
     """What the card shows while it is folded."""
-    guards = kind and kind.declared_as(Role.OBSERVERS)
+    guards = kind.declared_as(Role.OBSERVERS) if kind else None
     ratings = shown(stage.get("set", guards.name)) if guards else ""
     facts = {
         "guards rated": ratings,
+        **{
+            spaced(x): shown(value)
+            for x, value in dotted_items(stage.table("set"))
+            if not guards or spelling(x) != guards.name
+        },
         "needs": listing(stage.names("needs")),
         "costs": shown(stage.get("cost")),
         "gives": listing(stage.names("on_pass", "gain")),

@@ -179,6 +179,28 @@ def test_a_built_in_game_s_rulings_and_its_copy_reach_its_heists():
     assert visitor.blocks["heists"]["bars"][0]["text"] == "57.25%"  # 229 of 400 pairs
 
 
+DARK = """[[heists]]
+name = "a"
+check = "fate.hide"
+crew = [4, 3]
+points = 1
+stages = [{ name = "b", set = { observers = [2, 1], environment = "darkness" } }]
+"""
+
+
+@pytest.mark.parametrize(
+    "text", [DARK, STARTS["A press-your-luck burglary, in D&D 5e"]], ids=[1, 2]
+)
+def test_a_heist_keeps_its_odds_in_a_copy_that_lacks_its_settings(text):
+    visitor = Visitor(text, "game")
+    before = visitor.blocks["heists"]["bars"]
+    assert visitor.use("Make a copy whose dice can change").blocks["heists"]["bars"] == before
+    assert visitor.study["heists"][0]["check"].startswith("my_")
+    more = visitor.field("The sneak rolls")["value"] + " + 3d4"
+    visitor.use("The sneak rolls", more).view = {"tab": "decide"}
+    assert "3d4" in str(visitor.blocks["changes"]["labelled"])
+
+
 @pytest.mark.parametrize("name", ["", "Saloon", "a.b"])
 def test_a_name_that_would_muddle_the_map_is_refused(name):
     visitor = Visitor(EXAMPLE, "heist")
@@ -218,7 +240,7 @@ def test_a_heist_far_from_its_target_is_offered_larger_steps():
 
 def test_an_answer_shows_what_its_sender_changed():
     blocks = Visitor(EXAMPLE.replace("alarm = 2", "alarm = 3"), "decide", before=EXAMPLE).blocks
-    assert "1 rule changed" in blocks["sent"]["sentences"][0]
+    assert [cell["text"] for cell in blocks["sent-0"]["table"]["rows"][0][1:3]] == ["2", "3"]
     assert blocks["sent"]["labelled"][0][1].startswith("77.90% then")
     assert blocks["changes"]["sentences"] == ["Nothing has changed."]
 

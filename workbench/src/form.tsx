@@ -39,7 +39,8 @@ function focusOn(id: string): void {
   ) {
     card.open = true;
   }
-  control?.focus();
+  control?.focus({ preventScroll: true });
+  control?.scrollIntoView({ block: "center" });
   if (control instanceof HTMLInputElement && control.type === "text") control.select();
 }
 

@@ -187,7 +187,8 @@ def test_deciding(page):
     settle(page)
     expect(page.locator(".verdict.met")).to_contain_text("Meets")
     assert 0.6 <= command_line(saved(page), "ferry")[0]["hidden"] <= 0.7
-    expect(page.locator("[data-answer=changes]")).to_contain_text("1 rule changed")
+    expect(page.locator("[data-answer=changes]")).to_contain_text("77.90% then")
+    expect(page.locator("[data-answer=changes-0] tbody tr")).to_have_count(1)
 
 
 def test_sending_a_link_and_a_file(page, site, tmp_path):
