@@ -7,12 +7,16 @@ from stealth_odds.checks.account import Account, Named, keyed, parameter_setting
 from stealth_odds.checks.catalog import CATALOG
 from stealth_odds.checks.homebrew import declaration_of
 from stealth_odds.checks.homebrew.as_written import as_written, rules_stated
-from stealth_odds.checks.homebrew.keys import OwnParameter
+from stealth_odds.checks.homebrew.inner_keys import OwnParameter
+from stealth_odds.checks.homebrew.keys import Keys
+from stealth_odds.checks.homebrew.named_dice import faces_in_words
 from stealth_odds.checks.homebrew.wording import TIE_WORDS
 from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.checks.spend_effects import effect_in_words
 from stealth_odds.checks.system import System
 from stealth_odds.words import capital, listing, quoted, spaced
+
+_TIE_BREAKS = {"margin": "margin", "high_roll": "roll", "low_roll": "roll", "high_target": "rating"}
 
 
 class RuleInWords(NamedTuple):
@@ -38,7 +42,9 @@ def rule_in_words(system: System) -> RuleInWords | None:
     traits = listing(dict.fromkeys(each.wording.trait or "ratings" for each in rated))
     settings = [(capital(traits), f"{capital(tiers)}.")]
     if game.ties:
-        settings.append(("Ties", TIE_WORDS[game.ties]))
+        settings.append(("Ties", f"{TIE_WORDS[game.ties]} {_what_ties(game)}".strip()))
+    for name, faces in game.dice.items() if game.prose else ():  # or our sentences give them
+        settings.append((f"Faces of the {spaced(name)} die", f"{capital(faces_in_words(faces))}."))
     own = [system.check.declared[name] for name in game.parameters]
     if usual := [each.describe(each.default) for each in own]:
         settings.append(("Unless a table says otherwise", f"{capital('; '.join(usual))}."))
@@ -64,6 +70,15 @@ def systems_account(systems: Iterable[System]) -> Account:
 def set_by_tiers(parameter: Parameter) -> bool:
     """Whether a comparison takes this parameter's value from a system's tiers."""
     return parameter.role in (Role.SNEAK, Role.OBSERVERS)
+
+
+def _what_ties(game: Keys) -> str:
+    """What is left to call a tie, where both sides roll under and the rule has settled the rest."""
+    if game.under is None or game.observer is None:
+        return ""
+    same = ["level"] * bool(game.levels) + [_TIE_BREAKS.get(game.winner, "")]
+    both = listing(f"the same {each}" for each in same if each)
+    return both and f"Two successes tie only with {both}."
 
 
 def _meaning(own: OwnParameter) -> str:

@@ -4,7 +4,7 @@
 how a contest ended, `check` puts those in a check's class, and `system` adds tiers and conditions.
 """
 
-from stealth_odds.checks.homebrew.keys import Threshold
+from stealth_odds.checks.homebrew.inner_keys import Threshold
 from stealth_odds.checks.homebrew.system import Homebrew, declaration_of
 
 __all__ = ["Homebrew", "Threshold", "declaration_of"]

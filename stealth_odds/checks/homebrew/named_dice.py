@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
@@ -9,12 +10,23 @@ from pydantic import BeforeValidator
 from stealth_odds import limits
 from stealth_odds.checks.homebrew.key_types import Rating, name_in_formulas
 from stealth_odds.errors import InputError, at
-from stealth_odds.words import brief
+from stealth_odds.words import brief, listing
 
 Symbols = dict[str, int]  # how many of each a face shows
 
 _BLANKS = ("", "-", "blank")
 _SYMBOL = re.compile(r"(?:(\d{1,2})\s*)?([^\s,+]+)")
+
+
+def faces_in_words(faces: Iterable[int | Symbols]) -> str:
+    """A die's faces, as in "blank; hit; 2 hit and noise"."""
+    return "; ".join(map(_face, faces))
+
+
+def _face(face: int | Symbols) -> str:
+    if isinstance(face, int):
+        return str(face)
+    return listing(name if n == 1 else f"{n} {name}" for name, n in face.items()) or "blank"
 
 
 def _read_faces(given: Any) -> Any:

@@ -8,7 +8,7 @@ import numpy as np
 
 from stealth_odds.checks.homebrew import rolling_under
 from stealth_odds.checks.homebrew.expressions import Expression, Values
-from stealth_odds.checks.homebrew.keys import Threshold
+from stealth_odds.checks.homebrew.inner_keys import Threshold
 from stealth_odds.checks.homebrew.reading import any_holds
 from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.dice.contest_result import Result

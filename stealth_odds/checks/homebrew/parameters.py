@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from stealth_odds.checks.homebrew.keys import OwnParameter
+from stealth_odds.checks.homebrew.inner_keys import OwnParameter
 from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.checks.parameters import REQUIRED, Parameter
 from stealth_odds.checks.roles import USUAL_NAMES

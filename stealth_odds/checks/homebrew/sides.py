@@ -10,7 +10,8 @@ import numpy as np
 from stealth_odds import limits
 from stealth_odds.checks.homebrew.expressions import Expression, Values, die_name
 from stealth_odds.checks.homebrew.formula_parts import FormulaParts
-from stealth_odds.checks.homebrew.keys import Keys, Threshold
+from stealth_odds.checks.homebrew.inner_keys import Threshold
+from stealth_odds.checks.homebrew.keys import Keys
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.notation.parts import (
     Arithmetic,

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from stealth_odds.checks.homebrew.expression_words import Phrases, ordinal
 from stealth_odds.checks.homebrew.expressions import Expression
-from stealth_odds.checks.homebrew.keys import Threshold
-from stealth_odds.checks.homebrew.named_dice import Symbols
+from stealth_odds.checks.homebrew.inner_keys import Threshold
+from stealth_odds.checks.homebrew.named_dice import faces_in_words
 from stealth_odds.checks.homebrew.push_keys import PushKeys
 from stealth_odds.checks.homebrew.sides import Side
 from stealth_odds.checks.homebrew.spends import Push
@@ -105,7 +105,7 @@ class _SideInWords:
             thrown = (dice_thrown(x) if isinstance(x, Dice) else describe(x) for x in groups)
             yield f"{who} throws {listing(thrown)}."
         for name, faces in self.game.dice.items() if side.is_sneak else ():
-            yield f"The faces of the {spaced(name)} die are: {'; '.join(map(_face, faces))}."
+            yield f"The faces of the {spaced(name)} die are: {faces_in_words(faces)}."
         if side.is_sneak and side.natural_formula:
             yield f"The natural roll is {side.natural_formula.meaning}, with nothing added."
 
@@ -171,12 +171,6 @@ class _SideInWords:
         faces_by_worth.pop(0, None)
         worths = (f"{x} on {listing(faces, 'or')}" for x, faces in faces_by_worth.items())
         return "; ".join(worths) or "nothing"
-
-
-def _face(face: int | Symbols) -> str:
-    if isinstance(face, int):
-        return str(face)
-    return listing(name if n == 1 else f"{n} {name}" for name, n in face.items()) or "blank"
 
 
 def _what_to_beat(sneak: _SideInWords, opposition: _SideInWords | None) -> Iterator[str]:
