@@ -157,10 +157,18 @@ def percent_outside(chance: float, low: float, high: float) -> str:
 
 def points(change: float, digits: int = 2) -> str:
     """A signed change in percentage points. Only no change at all is 0."""
-    if change == 0:
+    size = decimal_text(abs(change), digits)
+    if size.startswith("<"):
+        return f"{'up' if change > 0 else 'down'} {size}"
+    return f"{'+' if change > 0 else '-'}{size}" if change else size
+
+
+def decimal_text(value: float, digits: int = 2) -> str:
+    """A mean or a distance. Only nothing at all is 0."""
+    if value == 0:
         return "0"
-    text = f"{change:+.{digits}f}"
-    return text if float(text) else f"{text[0]}<{10.0**-digits:.{digits}f}"
+    text = f"{value:.{digits}f}"
+    return text if float(text) else f"{'<' if value > 0 else '>-'}{10.0**-digits:.{digits}f}"
 
 
 def percentage_points(size: float) -> str:

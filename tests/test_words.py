@@ -12,4 +12,4 @@ def test_only_the_sure_is_shown_as_sure(chance, text):
 
 
 def test_a_small_change_is_not_shown_as_none():
-    assert [points(0), points(-1e-6), points(4.756)] == ["0", "-<0.01", "+4.76"]
+    assert [points(0), points(-1e-6), points(4.756)] == ["0", "down <0.01", "+4.76"]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from stealth_odds.analysis.evaluation.evaluate import evaluate, exact_chances
-from stealth_odds.analysis.results.columns import translated_column
+from stealth_odds.analysis.results.columns import Column, Unit, translated_column
 from stealth_odds.analysis.results.result import AnalysisResult, Kind, analysis, make_result
 from stealth_odds.analysis.varying.axes import as_axis
 from stealth_odds.checks.challenge import Challenge, require_challenge
@@ -79,7 +79,14 @@ def cross_check(
         "check": translated_column("check", ((repr(each), each.describe()) for each in listed)),
         "chance": translated_column("chance", ((name, spaced(name)) for name in CHANCES)),
     }
-    return make_result(Kind.CROSS_CHECK, cells, keys=columns, columns=columns, summary=summary)
+    doubt = Column(Unit.LABEL, "disagrees beyond doubt", is_needless=not beyond_doubt.any())
+    return make_result(
+        Kind.CROSS_CHECK,
+        cells,
+        keys=columns,
+        columns=columns | {"beyond_doubt": doubt},
+        summary=summary,
+    )
 
 
 def _verdict(agrees: Any, beyond_doubt: Any) -> str:

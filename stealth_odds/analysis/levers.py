@@ -18,6 +18,8 @@ from stealth_odds.analysis.evaluation.probes import as_it_stands, probe, skipped
 from stealth_odds.analysis.heist_summary import with_loot
 from stealth_odds.analysis.results.columns import (
     WORTH,
+    Column,
+    Unit,
     chance_of,
     parameter_column,
     translated_column,
@@ -105,6 +107,7 @@ def levers(check: Challenge, *, chance: str | None = None) -> AnalysisResult:
         keys=["parameter", "change"],
         columns={
             "parameter": translated_column("what changes", labels),
+            "direction": Column(Unit.LABEL, "direction", is_needless=True),  # `change` says it
             "change": translated_column("change", ((x.change, x.words) for x in steps)),
         },
         summary=f"{check.describe()}. {_as_it_stands_in_words(check, figure, now)}",

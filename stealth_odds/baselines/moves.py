@@ -58,9 +58,9 @@ def count_rows(moves: Sequence[RowMove]) -> int:
     return len({move.main.position for move in moves})
 
 
-def moves_table(moves: Sequence[RowMove], top: int, difference: str = "points") -> Table | None:
-    """The first `top` moves, or None if there are none. `difference` heads how far each went."""
-    header = ["row", "column", "old", "new", difference]
+def moves_table(moves: Sequence[RowMove], top: int) -> Table | None:
+    """The first `top` moves, or None if there are none."""
+    header = ["row", "column", "old", "new", "change"]
     rows = [[Cell(main.row), Cell(main.column), *figure_cells(main)] for main, _ in moves[:top]]
     if any(move.others for move in moves[:top]):
         header.append("also")

@@ -164,7 +164,7 @@ class StudyDiff(Findings):
 
         moves = with_plain_rows(table, self.moves_by_table[name])
         plain = [RowMove(headed(main), list(map(headed, others))) for main, others in moves]
-        return moves_table(plain, top, "change")
+        return moves_table(plain, top)
 
     @cached_property
     def lone_effects(self) -> dict[str, list[LoneEffect]]:

@@ -6,7 +6,7 @@ from stealth_odds.dice.distribution import Distribution
 from stealth_odds.dice.exact import Exact
 from stealth_odds.dice.notation import Formula
 from stealth_odds.dice.roll import Roll, as_roll
-from stealth_odds.errors import InputError
+from stealth_odds.errors import InputError, TooLargeError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import listing
 
@@ -39,7 +39,10 @@ def roll(
             raise InputError("Only notation has a dialect: leave it out, or give the dice as text.")
         return Exact().distribution(as_roll(dice, "What is rolled, unless it is notation,"))
     formula = Formula(dice, dialect)
-    found = Exact().distribution(formula.roll_using_all(variables))
+    try:
+        found = Exact().distribution(formula.roll_using_all(variables))
+    except TooLargeError as error:  # a formula alone cannot be sampled
+        raise error.without_advice().with_advice("Try fewer dice, or smaller ones.") from None
     meaning = f"{formula.text}: {formula.meaning}"
     if variables:
         meaning += f", where {listing(f'{name} is {value}' for name, value in variables.items())}"

@@ -99,6 +99,7 @@ def scale_of(chance: str) -> tuple[str, ...]:
     if chance in ("failure", "dramatic_failure", "noticed") or str(chance).startswith("caught"):
         return CHANCE_SCALE[2::-1]
     is_a_share = chance in (*DEGREE_COLOURS, "reached", "escapes", "chance")
+    is_a_share = is_a_share or chance in ("exactly", "at_least", "at_most")  # of a roll's values
     is_a_share = is_a_share or str(chance).startswith(MARK)
     return CHANCE_SCALE[2:] if is_a_share else CHANCE_SCALE
 

@@ -81,7 +81,7 @@ def side_by_side(found: Mapping[str, Distribution], column: str) -> AnalysisResu
         Kind.OTHER,
         {"value": values, **chances},
         keys=["value"],
-        columns={name: Column(Unit.CHANCE, name) for name in chances},
+        columns={name: Column(Unit.CHANCE, name, part_of=column) for name in chances},
         summary=f"The chance of rolling {_CHANCE_OF_ROLLING[column]}.",
         caveats=[_values_left_out(found, dict.fromkeys(found, values))],
     )

@@ -88,10 +88,7 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
     yield Block(id="curve", title=result.subject.removesuffix("."), curve=curve, notes=notes)
     meanings = [(name, _meaning(each)) for name, each in found.items()]
     yield Block(id="meanings", title="How each formula was read", labelled=meanings)
-    block = table_block("table", "The numbers", result, digits_of(table))
-    for cell in (cell for cells in block["table"]["rows"] for cell in cells):
-        cell["shade"] = ""  # the shades run from caught to hidden, which means nothing here
-    yield block
+    yield table_block("table", "The numbers", result, digits_of(table))
 
 
 def _meaning(found: Distribution) -> str:

@@ -55,7 +55,7 @@ def test_a_changed_ruling_is_named_with_its_cells_largest_first():
     edit(PATH, "skill", 'ties = "sneak", skill')
     found = failure()
     assert "Cause: ruling ties changed from observer to sneak" in found
-    assert "points the only row hidden 41.56% 58.44% +16.87" in found
+    assert "change the only row hidden 41.56% 58.44% +16.87" in found
     record(STUDY)
     PATH.write_text(STUDY + "set.modifier = 1")
     moves = [abs(change.points) for change in run_verify(PATH).drifts["t"].changes]
@@ -83,7 +83,7 @@ def test_a_setting_that_moves_no_number_passes_with_a_note_until_an_update():
 
 DAMAGE = {
     "number": (r"0\.51$", "0.52", "skill=2 hidden 52.00% 51.00% -1.00"),
-    "ninth place": (r"0\.51$", "0.510000001", "0.510000001 0.51 -<0.01"),
+    "ninth place": (r"0\.51$", "0.510000001", "0.510000001 0.51 down <0.01"),
     "empty cell": (r"0\.51$", "", "(empty) 51.00%"),
     "nan": (r"0\.51$", "NaN", "NaN 51.00%"),
     "tiny for zero": (r"^2,0,", "2,5e-9,", "<0.01% 0%"),

@@ -46,7 +46,7 @@ def test_cells_read_well():
         ["system", "party", "hidden", "rote", "error (percentage points)"],
         ["World of Darkness", "5, 4", ">99.9%", "yes", "+1.2"],
         ["mine", "none", "0%", "no", "\N{EN DASH}"],
-        ["Fate 3", "3", "12.3%", "\N{EN DASH}", "-<0.1"],
+        ["Fate 3", "3", "12.3%", "\N{EN DASH}", "down <0.1"],
     ]
 
 

@@ -71,7 +71,7 @@ class Column:
     wording: Wording | None = None  # how its values read, where they are not plain as they stand
     is_needless: bool = False  # whether a reader's table leaves it out, as loot where there is none
     games_word: str = ""  # for the chance of an outcome or a mark, what its game calls that
-    part_of: str = ""  # for one of a degree's several outcomes, that degree
+    part_of: str = ""  # whose colours it takes: for one of a degree's several outcomes, that degree
 
 
 def label_column(name: object) -> Column:
@@ -200,7 +200,7 @@ STANDARD_COLUMNS: dict[str, Column] = {
     "observer_rating": Column(Unit.RATING, "guard's rating", Role.OBSERVERS),
     # levers, worth and rulings
     "points": Column(Unit.POINTS, "change (percentage points)"),
-    "degree_points": Column(Unit.GAP, "largest change in a degree (percentage points)"),
+    "degree_points": Column(Unit.GAP, "most that any outcome changes (percentage points)"),
     "loot_before": Column(Unit.AVERAGE, "loot before"),
     "reason": Column(Unit.PROSE, "reason"),
     # convert
@@ -241,5 +241,5 @@ STANDARD_COLUMNS: dict[str, Column] = {
     "caught": Column(Unit.CHANCE, "caught here"),
     "average_spent": Column(Unit.AVERAGE, "average points spent"),
     "escapes": Column(Unit.CHANCE, "escapes this way"),
-    "noticed": Column(Unit.CHANCE, "noticed on a leg"),
+    "noticed": Column(Unit.CHANCE, "noticed on one roll"),
 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stealth_odds.analysis.results.result import AnalysisResult
 from stealth_odds.analysis.stages import LOCKED
 from stealth_odds.display.drawing.map_layout import Moves, Node, flow_width
-from stealth_odds.words import percent, points
+from stealth_odds.words import decimal_text, percent
 
 Ends = Collection[tuple[int, int]]  # of some ways: the places that each leads from and to
 
@@ -119,4 +119,4 @@ def _boxes(result: AnalysisResult, names: Sequence[str]) -> list[Box]:
 
 
 def _spent_in_words(average: float) -> str:
-    return f"{points(average).removeprefix('+')} points spent" if average else ""
+    return f"{decimal_text(average)} points spent" if average else ""

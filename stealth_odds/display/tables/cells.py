@@ -16,7 +16,7 @@ from stealth_odds.display.tables.axes import Axis
 from stealth_odds.display.tables.labels import label, missed_rows, missed_targets, sampling_note
 from stealth_odds.display.tables.row_names import UNLABELLED, distinct_names, has_labels
 from stealth_odds.text_table import Cell, Rows
-from stealth_odds.words import MOST_DIGITS, percent, points
+from stealth_odds.words import MOST_DIGITS, decimal_text, percent, points
 
 SAMPLED, CONVENTION, TIERED, BLANK = "~", "\N{DAGGER}", "\N{DOUBLE DAGGER}", "\N{EN DASH}"
 MISSED = "\N{BALLOT X}"
@@ -196,7 +196,7 @@ def _number_text(result: AnalysisResult, name: Any, value: float, digits: int) -
     if unit in (Unit.POINTS, Unit.GAIN):
         return points(value, digits)
     if unit in (Unit.GAP, Unit.AVERAGE):
-        return points(value, digits).removeprefix("+")
+        return decimal_text(value, digits)
     if unit is Unit.P_VALUE:
         return f"{value:.2g}"
     if unit in (Unit.TRIALS, Unit.COST):

@@ -112,7 +112,7 @@ def _strongest_levers(levers: AnalysisResult) -> AnalysisResult:
     rows = [row for row, name in enumerate(names) if names[:row].count(name) < 2]
     if levers.row_count > _MOST_LEVERS_ON_A_SHEET:
         levers = levers.with_rows(rows[:_MOST_LEVERS_ON_A_SHEET])
-    return levers.without_columns(*{"direction", "rolls", "worth"} & {*levers.cells} - ranked_by)
+    return levers.without_columns(*{"rolls", "worth"} & {*levers.cells} - ranked_by)
 
 
 def _table(subsection: Subsection, most_rows: int, default_digits: int) -> Table:
