@@ -36,7 +36,7 @@ class SceneParameters(Challenge):
         low=1,
         high=limits.LEGS,
         label="number of legs",
-        phrase="{} leg(s)",
+        phrase="a route of {} leg(s)",
     )
     group: str | int = rule(
         "Who must stay hidden on a leg: all, any one, more than half, at least half (5e's group "

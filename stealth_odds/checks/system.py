@@ -36,6 +36,7 @@ class System:
         scene: A scene's parameters that are in force in every comparison.
         place: Its place among the systems, which also fixes its colour.
         compared: Whether `compare` includes it when no system is named.
+        introduction: A few words for a reader whom its title may not tell which game it is.
 
     Example:
         >>> so.System("gritty", so.fate.Hide, [-1, 0, 1, 2, 3]).encounter("expert", "novice")
@@ -51,6 +52,7 @@ class System:
     scene: Mapping[str, Any] = field(default_factory=dict)
     place: int = 100
     compared: bool = False
+    introduction: str = ""
     _why_unusable: str = field(default="", init=False, repr=False)  # see `redefined`
 
     def __post_init__(self) -> None:

@@ -71,7 +71,9 @@ def outline(study: Study) -> Report:
     own_games = [games.pop(name) for name in list(games) if is_own(name)]
     is_missed = not all(target.passed for table in tables for target in table.targets)
     rules = [
-        Section(f"How {system.title} is played", rule=rule_in_words(system))
+        Section(
+            f"How {system.title} is played", rule=rule_in_words(system), opens_report=not is_missed
+        )
         for system in study.systems.values()
     ]
     body = [*rules, *heists, *own_games, *compared, *games.values(), dice]
@@ -199,16 +201,18 @@ def _opening_findings(
     own_games: list[Section], compared: list[Section], heists: list[Section], others: list[Section]
 ) -> list[Finding]:
     games = [*own_games, *others]
-    room = max(1, _FINDINGS_FOR_ALL_GAMES // max(len(games), 1))
+    # A published game that is only there for comparison needs no finding of its own.
+    studied = [x for x in others if any(y.from_study for y in x.subsections)]
+    room = max(1, _FINDINGS_FOR_ALL_GAMES // max(len(own_games) + len(studied), 1))
     found = [*_heist_findings(heists), *_game_findings(own_games, room)]
     found += [
         (each.title, each)
         for section in compared
         for each in section.subsections[:_FINDINGS_PER_COMPARISON]
         if each.in_findings
+        and (each.from_study or not own_games or any(map(is_own, each.result.values("system"))))
     ]
-    # A published game that is only there for comparison needs no finding of its own.
-    found += _game_findings([x for x in others if any(y.from_study for y in x.subsections)], room)
+    found += _game_findings(studied, room)
     rulings = [
         (f"The costliest ruling, in {section.title}", each)
         for section in own_games or games

@@ -43,6 +43,7 @@ class Section:
     opening: Subsection | None = None  # one whose prose and settings are those of the whole section
     omissions: list[str] = field(default_factory=list)  # what could not be worked out, and why
     kind: SectionKind = SectionKind.GAMES  # the name by which an author keeps it or leaves it out
+    opens_report: bool = False  # whether it comes before the contents and the findings
 
     @property
     def has_content(self) -> bool:

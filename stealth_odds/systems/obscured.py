@@ -229,6 +229,7 @@ so.add_system(
     "obscured",
     Sneak,
     title="Obscured",
+    introduction="a 2d10 game",
     tiers=(-1, 0, 2, 3, 5),
     conditions={"poor": {"setback": True}, "good": {"edge": True}},
     place=3,

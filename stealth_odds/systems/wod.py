@@ -348,6 +348,7 @@ so.add_system(
     "wod",
     Sneak,
     title="World of Darkness",
+    introduction="the 2004 game",
     tiers=(2, 3, 5, 7, 10),
     conditions={"poor": {"modifier": -2}, "good": {"modifier": 2}},
     place=0,

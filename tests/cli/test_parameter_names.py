@@ -58,7 +58,7 @@ def test_roles_stand_in_for_the_usual_names(run):
     assert "creep.agility" not in games
     found = findings(run)
     assert found.keys().isdisjoint([None, "Left out"])
-    assert found["party"].endswith("30% of the time. With 2 legs, that falls to 9%.")
+    assert found["party"].endswith("30% of the time. With a route of 2 legs, that falls to 9%.")
     assert found["guards"].endswith("60% of the time. With a guard rated 3, that falls to 40%.")
     assert re.search("highest is “high”.* 70% .* lowest is “low”.* 30% ", found["cases"])
     assert re.search(r"is agility \d facing a guard rated \d, at 30%", found["to"])

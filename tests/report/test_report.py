@@ -185,8 +185,8 @@ def test_a_users_own_page_is_never_overwritten(hostile, tmp_path):
         ),
         (
             'check = "wod.sneak"\nset = { skill = 2 }\nscene = { legs = 2 }\nsurvival = true',
-            "In World of Darkness, with 2 legs, a sneak rated 2 stays hidden 26% of the time. "
-            "The chance of being still hidden after leg 1 is 51%.",
+            "In World of Darkness, with a route of 2 legs, a sneak rated 2 stays hidden 26% of the "
+            "time. The chance of being still hidden after leg 1 is 51%.",
         ),
         (
             'compare = { systems = ["fate", "d20_modern"] }',

@@ -101,6 +101,7 @@ class AnalysisResult:
     conventions: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by system or check
     lacking: Mapping[str, Sequence[str]] = field(default_factory=dict)  # degrees, by system
     die_sizes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # such roles, by system
+    unguarded: Sequence[str] = ()  # the systems that have no guards
     point_name: str = "point"  # what the game calls the points that players spend
     trials: int | None = None  # for each sampled row, if they all had the same number
     target: float | None = None  # the chance that `solve` looked for
@@ -345,6 +346,7 @@ def make_result(
             for name, own in by_game.items()
             if (absent := [degree for degree in DEGREES if degree not in own])
         },
+        unguarded=[each.name for each in systems if each.observer_parameter is None],
         die_sizes={each.name: roles for each in systems if (roles := _die_sizes(each))},
         point_name=point_name,
         trials=trials,

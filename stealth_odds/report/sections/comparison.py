@@ -23,7 +23,8 @@ from stealth_odds.errors import CANNOT_COMPUTE
 from stealth_odds.float_noise import NOISE
 from stealth_odds.report.sections.probes import comparison_by, odds_where_possible, skip_on_error
 from stealth_odds.report.sections.subsections import from_table, make_subsection
-from stealth_odds.report.sentences.matches import tiers_match
+from stealth_odds.report.sentences.equal_ratings import if_it_breaks_a_tie
+from stealth_odds.report.sentences.matches import tiers_match, without_guards
 from stealth_odds.report.sentences.phrases import (
     moves_odds,
     own_words_for_degrees,
@@ -54,7 +55,7 @@ class _Growth(NamedTuple):
 _PARTY = _Growth("party", "A bigger party", "number of sneaks", 2, "a second sneak", "{} sneak(s)")
 _GUARDS = _Growth("guards", "More guards", "number of guards", 2, "a second guard", "{} guard(s)")
 _LEGS = _Growth(
-    "legs", "A longer way", "number of legs", 3, "going three legs, not one,", "{} leg(s)"
+    "legs", "A longer way", "number of legs", 3, "a route of three legs, not one,", "{} leg(s)"
 )
 
 
@@ -73,14 +74,22 @@ def side_by_side_section(systems: Sequence[System], tables: Sequence[StudyTable]
     if (result := _profiles(section, systems, tier)) is not None:
         subsection = make_subsection("profile", "Each system's character", result)
         about = f"{result.summary} The underdog is a tier lower, the favourite one higher."
+        about = " ".join([about, *_steps_that_break_ties(systems, tier)])
         about = f"{about} {own_words_for_degrees(systems)}".strip()
         section.subsections.append(replace(subsection, about=about, in_findings=False))
     return section
 
 
+def _steps_that_break_ties(systems: Sequence[System], tier: str) -> Iterator[str]:
+    for system in systems:
+        if why := if_it_breaks_a_tie(system, tier):
+            yield f"In {system.title}, {step_in_words(system, tier)} is worth so much{why}."
+
+
 def _tier_for_tier(systems: Sequence[System]) -> Subsection:
     result = compare.result(systems, skill=ladder(systems))
     about = f"Each tier of sneak against {with_article(middle(systems))} guard."
+    about = " ".join([about, *filter(None, map(without_guards, systems))])
     return make_subsection("by-tier", "Tier for tier", result, about=about)
 
 
@@ -122,14 +131,14 @@ def plus_one_section(systems: Sequence[System]) -> Section:
         columns={"skill": comparison_column("skill", ladder(systems))},
         systems=systems,
     )
-    sides = tiers_match(tier, tier).sides
     finding = across_games(
         worth,
         lambda game: (
             f"in {game.title}, {step_in_words(game, tier)} is worth "
-            f"{percentage_points(worth[game])} to {sides}"
+            f"{percentage_points(worth[game])} to {tiers_match(tier, tier, game).sides}"
+            f"{if_it_breaks_a_tie(game, tier)}"
         ),
-        lambda game: percentage_points(worth[game]),
+        lambda game: percentage_points(worth[game]) + if_it_breaks_a_tie(game, tier),
         ("most", "least"),
     )
     about = f"Against {with_article(tier)} guard. In a pool game, {step} is one more die."
@@ -185,7 +194,7 @@ def growth_section(systems: Sequence[System]) -> Section:
                 f"{system.title} is left out of {quoted(_GUARDS.title)}: its check does not take "
                 f"up to {max(_COUNTS)} guards."
             )
-    sides = tiers_match(skill, tier).sides
+    sides = {system: tiers_match(skill, tier, system).sides for system in systems}
     section.subsections += _growth(section, _PARTY, sides, with_scenes, with_party)
     section.subsections += _growth(section, _GUARDS, sides, with_guards, with_more_guards)
     section.subsections += _growth(section, _LEGS, sides, with_scenes, with_legs)
@@ -202,7 +211,7 @@ def _most_observers(system: System) -> int:
 def _growth(
     section: Section,
     growth: _Growth,
-    sides: str,
+    sides: Mapping[System, str],
     systems: Sequence[System],
     make_check: Callable[[System, int], Challenge],
 ) -> Iterator[Subsection]:
@@ -235,14 +244,14 @@ def _from_and_to(before: float, after: float) -> str:
 
 
 def _where_it_costs_most_and_least(
-    cause: str, sides: str, changes: Mapping[System, tuple[float, float]]
+    cause: str, sides: Mapping[System, str], changes: Mapping[System, tuple[float, float]]
 ) -> str:
     """`changes` has each game's chance before and after."""
     costs = {game: before - after for game, (before, after) in changes.items()}
     may_help = min(costs.values()) < -NOISE
     return across_games(
         costs,
-        lambda game: f"in {game.title}, for {sides}, {cause} {moves_odds(*changes[game])}",
+        lambda game: f"in {game.title}, for {sides[game]}, {cause} {moves_odds(*changes[game])}",
         lambda game: _from_and_to(*changes[game]),
         ("worst change", "best change") if may_help else ("largest drop", "smallest drop"),
     )

@@ -20,6 +20,7 @@ from stealth_odds.display.tables.labels import wording
 from stealth_odds.report.sections.central_check import add_central_check, is_declared
 from stealth_odds.report.sections.outcomes import marks_apart, with_own_outcomes
 from stealth_odds.report.sections.probes import skip_on_error
+from stealth_odds.report.sections.reversals import reversals_in
 from stealth_odds.report.sections.subsections import (
     from_table,
     make_subsection,
@@ -57,7 +58,12 @@ def game_section(
     for check in checks:
         first_of_each.setdefault(check.name, check)
     checks = list(first_of_each.values())
-    section.subsections += _anomalies(name, _analyse(section, anomalies.result, checks), system)
+    in_tables: list[pd.DataFrame] = []
+    for table in tables:
+        with skip_on_error(section, f"the reversals in {quoted(table.title)}"):
+            in_tables += reversals_in(table)
+    found = _analyse(section, anomalies.result, checks)
+    section.subsections += _anomalies(name, found, in_tables, system)
     section.subsections += _rulings(name, _analyse(section, rulings.result, checks), system)
     rules = [note.text for note in checks[0].notes if note.standing == "rule"]
     if rules and not is_declared(checks[0]):  # such a game has a section for its rule
@@ -78,13 +84,17 @@ def _weak_links(section: Section, tables: Sequence[StudyTable]) -> Iterator[Subs
     seen = {_who(table.checks[0]) for table in asked}
     for table in tables:
         scene = most_balanced_check(table)
-        if scene.has_unlike_members() and _who(scene) not in seen:
-            seen.add(_who(scene))
-            with skip_on_error(section, f"who gives the crew away in {quoted(table.title)}"):
+        if not scene.has_unlike_members() or _who(scene) in seen:
+            continue
+        with skip_on_error(section, f"who gives the crew away in {quoted(table.title)}"):
+            result = weak_links.result(scene)
+            rollers = result.frame.dropna(subset="noticed")
+            if (rollers["if_never_seen"] < 1).any():  # where one roll is enough, it tells nothing
+                seen.add(_who(scene))
                 yield make_subsection(
                     f"{table.name}-weak-links",
                     f"Who gives the crew away in {quoted(table.title)}",
-                    weak_links.result(scene),
+                    result,
                     about=f"{scene.describe()}.",
                 )
 
@@ -115,9 +125,15 @@ def _analyse(
 
 
 def _anomalies(
-    name: str, results: dict[Challenge, AnalysisResult], system: System | None
+    name: str,
+    results: dict[Challenge, AnalysisResult],
+    in_tables: list[pd.DataFrame],
+    system: System | None,
 ) -> Iterator[Subsection]:
-    """All of the first check's anomalies. The others would repeat its floors and ceilings."""
+    """All of the first check's anomalies, and the reversals of the other checks and of the tables.
+
+    The others would repeat the first's floors and ceilings.
+    """
     if not results:
         return
     first, *others = results
@@ -126,21 +142,26 @@ def _anomalies(
         frame = result.frame.assign(check=check.name)
         if check is not first:
             frame = frame[frame["kind"].isin(["reversal", "cliff"])]
-        frames.append(frame)
-    frame = pd.concat([each for each in frames if len(each)] or frames[:1], ignore_index=True)
+        frames.append(frame.assign(match=str(match_of(check, system=_if_central(system, check)))))
+    frame = pd.concat([x for x in (*frames, *in_tables) if len(x)] or frames[:1], ignore_index=True)
+    frame = frame.drop_duplicates(["check", "kind", "parameter", "start"])
     frame = frame.sort_values("kind", key=lambda kind: kind != "reversal", kind="stable")
-    matches = {check.name: match_of(check, system=_if_central(system, check)) for check in results}
     # A finding names its match, unless the one before it has just done so.
-    is_new = frame["check"] != frame["check"].shift()
+    matches = frame.pop("match")
     frame["finding"] = [
-        about_match(matches[check], text) if new else text
-        for check, text, new in zip(frame["check"], frame["finding"], is_new, strict=True)
+        about_match(match, text) if is_new else text
+        for match, text, is_new in zip(
+            matches, frame["finding"], matches != matches.shift(), strict=True
+        )
     ]
     about = "Each number was turned up and down in turn, with the rest left alone."
+    if any(map(len, in_tables)):
+        about += " Reversals in the tables above are listed too, each place once."
     if others:
         about += f" For {_titles(others)}, only reversals and sudden jumps are listed."
     result = _joined(results, frame)
-    nothing = f"For {matches[first.name]}, no number does anything odd at the values tried."
+    match = match_of(first, system=_if_central(system, first))
+    nothing = f"For {match}, changing one number at a time shows nothing odd."
     finding = frame["finding"].iloc[0] if len(frame) else nothing
     title = "Where it misbehaves"
     yield make_subsection(f"{name}-anomalies", title, result, about=about, finding=finding)

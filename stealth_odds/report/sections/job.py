@@ -20,7 +20,7 @@ from stealth_odds.heists.stage import Stage
 from stealth_odds.report.sections.probes import comparison_by, odds_where_possible, skip_on_error
 from stealth_odds.report.sections.subsections import make_subsection
 from stealth_odds.report.sentences.phrases import moves_odds
-from stealth_odds.report.sentences.rankings import across_games, whole_percent
+from stealth_odds.report.sentences.rankings import across_games, is_own, whole_percent
 from stealth_odds.report.structure import Section, Subsection
 from stealth_odds.studies.presentation import SectionKind
 from stealth_odds.words import capital, listing, plural, with_article
@@ -42,6 +42,8 @@ def job_section(systems: Sequence[System]) -> tuple[Section, dict[Challenge, str
         "second failed roll rings the alarm. The crew spends its points as well as it can, on "
         "whatever they buy in its game."
     )
+    for system in (each for each in systems if each.observer_parameter is None):
+        about += f" {system.title} has no guards, so every stage is as hard as the next."
     section, jobs = Section("One job in each system", about=[about], kind=SectionKind.JOB), {}
     for system in systems:
         if Scene.takes(system.check):
@@ -97,9 +99,11 @@ def _finding(ends: Mapping[System, tuple[float, float]], crew: str) -> str:
         "The job is a fence, then a yard or a roof, and a vault.",
         _getting_away({game: ends[game][0] for game in ends}, crew, "no points"),
     ]
-    most = max(gains, key=gains.__getitem__)
+    rivals = [game for game in gains if is_own(game.name)] or list(gains)
+    most = max(rivals, key=gains.__getitem__)
     if gains[most]:
-        place = f"helps most in {most.title}, where it " if len(ends) > 1 else ""
+        place = f"in {most.title} " if len(ends) > 1 else ""
+        place = f"helps most in {most.title}, where it " if len(rivals) > 1 else place
         sentences.append(
             f"Having {_POINTS} of the game's points to spend {place}{moves_odds(*ends[most])}."
         )

@@ -50,9 +50,9 @@ def with_own_outcomes(result: AnalysisResult, checks: Sequence[Challenge]) -> An
 def how_it_ends(result: AnalysisResult, row: Row) -> str:
     """Sentences on one row of `with_own_outcomes`, to follow its chance of staying hidden."""
 
-    def with_chances(names: Sequence[str]) -> str:
+    def with_chances(names: Sequence[str], joint: str = "or") -> str:
         words = {name: result.columns[name].games_word or spaced(name) for name in names}
-        return listing((f"{quoted(words[x])} ({whole_percent(row[x])})" for x in names), "or")
+        return listing((f"{quoted(words[x])} ({whole_percent(row[x])})" for x in names), joint)
 
     def outcomes(degrees: Sequence[str]) -> list[str]:
         shown = {name: x for name, x in result.columns.items() if not x.is_needless}
@@ -62,11 +62,13 @@ def how_it_ends(result: AnalysisResult, row: Row) -> str:
     for opening, names in (
         ("Staying hidden is", outcomes(_HIDDEN)),
         ("Being noticed is", outcomes(_NOTICED)),
-        ("A roll can also be marked", _marks(result)),
     ):
         possible = [name for name in names if row[name]]
         if len(possible) > 1 or any(result.columns[name].games_word for name in possible):
             sentences.append(f"{opening} {with_chances(possible)}.")
+    if marks := [name for name in _marks(result) if row[name]]:
+        overlap = ", and marks may overlap" if len(marks) > 1 else ""
+        sentences.append(f"A roll can also be marked {with_chances(marks, 'and')}{overlap}.")
     return " ".join(sentences)
 
 

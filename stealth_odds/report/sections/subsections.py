@@ -26,6 +26,7 @@ from stealth_odds.words import plural, spaced
 
 _MOST_ROWS_DRAWN = 10_000
 _MOST_ANSWERS_DRAWN = 8
+_LEG = "A leg is one stretch of the route."
 _WORST_ROLL = "Every sneak must stay hidden on every leg of the way, and the worst roll counts."
 
 
@@ -64,6 +65,8 @@ def from_table(table: StudyTable) -> Subsection:
         subsection.result = with_own_outcomes(result, checks)
         if result.kind.is_odds and all(map(_goes_by_worst_roll, checks)):
             subsection.about = f"{_WORST_ROLL} {subsection.about}".strip()
+    if result.kind.is_odds and "legs" in TableWords(result).varying_keys:
+        subsection.about = f"{_LEG} {subsection.about}".strip()
     if result.kind is Kind.SOLVE and len(result.frame) > _MOST_ANSWERS_DRAWN and not result.wanted:
         subsection.chart_data = _nearest_answers(result)
     subsection.in_force = labelled_list(table.in_force, rules=False)

@@ -1,6 +1,6 @@
 """The report's first screen: a row for each game, and the answers that a designer asks first."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,7 +23,8 @@ from stealth_odds.display.charts.panels import within_panels
 from stealth_odds.errors import CANNOT_COMPUTE
 from stealth_odds.float_noise import NOISE, SURE_DIGITS
 from stealth_odds.report.sections.probes import odds_columns, skip_on_error
-from stealth_odds.report.sentences.matches import tiers_match
+from stealth_odds.report.sentences.equal_ratings import if_it_breaks_a_tie
+from stealth_odds.report.sentences.matches import always_named, tiers_match, without_guards
 from stealth_odds.report.sentences.phrases import own_words_for_degrees, quoted, step_in_words
 from stealth_odds.report.sentences.rankings import across_games, is_own, whole_percent
 from stealth_odds.report.structure import Section, Subsection
@@ -49,10 +50,14 @@ class _EvenMatch:
     plus_one_points: float | None
     second_guard_points: float | None
 
+    @property
+    def has_guards(self) -> bool:
+        return self.system.observer_parameter is not None
+
 
 def summary_section(systems: Sequence[System], shared_tier: str | None) -> Section:
     """The summary of these games. Any that lacks `shared_tier` is taken at its own middle tier."""
-    section, matches = Section("Summary", kind=SectionKind.SUMMARY), []
+    section, matches = Section("Summary", kind=SectionKind.SUMMARY, opens_report=True), []
     for system in systems:
         with skip_on_error(section, f"the summary of {system.title}"):
             tier = shared_tier if shared_tier and shared_tier in system.tiers else middle([system])
@@ -73,19 +78,24 @@ def summary_section(systems: Sequence[System], shared_tier: str | None) -> Secti
     degrees = names | odds_columns({each.system: each.odds for each in matches}, CHANCES)
     better = "+1 to the rating" if all(map(steps_by_one, systems)) else "the next better rating"
     own_words = own_words_for_degrees(systems)
+    is_even = all(each.has_guards for each in matches)
+    title = "An even match" if is_even else "One roll"
+    columns = _COLUMNS | {"plus_one_points": Column(Unit.POINTS, better)}
+    if not is_even:
+        del columns["hidden"]
     summary = Subsection(
         "summary",
-        "An even match in each game" if len(matches) > 1 else "An even match",
+        f"{title} in each game" if len(matches) > 1 else title,
         make_result(
             Kind.OTHER,
             cells,
             keys=names,
-            columns=_COLUMNS | {"plus_one_points": Column(Unit.POINTS, better)},
+            columns=columns,
             systems=systems,
         ),
-        _kindest(matches),
+        _opening(matches),
         about=_about(matches),
-        chart=partial(charts.degrees, title="How an even match ends"),
+        chart=partial(charts.degrees, title=f"How {title.lower()} ends"),
         chart_data=make_result(
             Kind.COMPARE,
             degrees,
@@ -115,37 +125,63 @@ def _even_match(system: System, tier: str) -> _EvenMatch:
     return _EvenMatch(system, tier, odds, one_tier_up, plus_one, second_guard)
 
 
-def _kindest(matches: Sequence[_EvenMatch]) -> str:
-    """The first game in full, and then the kindest and the harshest."""
+def _opening(matches: Sequence[_EvenMatch]) -> str:
+    """The first game in full, and then how the games rank."""
     first = matches[0]
-    hidden = {each.system: round(each.odds.hidden, SURE_DIGITS) for each in matches}
-    match = replace(tiers_match(first.tier, first.tier), game=first.system.title)
-    if first.system.observer_parameter is None:
+    game = first.system
+    check = game.encounter(first.tier, first.tier)
+    match = replace(tiers_match(first.tier, first.tier), game=game.title)
+    match = match.also(*map(check.setting_in_words, always_named(check)))
+    if not first.has_guards:
         match = replace(match, whom="")
     sentences = [match.sentence(whole_percent(first.odds.hidden))]
-    if len(matches) == 1:
-        return sentences[0]
-    if len(set(hidden.values())) == 1:
-        return f"{sentences[0]} It is the same in every game here."
+    sentences += [without_guards(each.system) for each in matches]
+    ranking = list(_kindest([each for each in matches if each.has_guards], game))
+    if is_own(game.name):
+        if ranking and not first.has_guards:
+            sentences.append(
+                "With no even match, it cannot be called kinder or harsher than other games."
+            )
+            ranking = []
+        sentences.append(_introduction([x.system for x in matches if not is_own(x.system.name)]))
+    return " ".join(filter(None, [*sentences, *ranking]))
+
+
+def _introduction(supplied: Sequence[System]) -> str:
+    """A sentence on the games that stand beside a study's own."""
+    titles = [f"{x.title} ({x.introduction})" if x.introduction else x.title for x in supplied]
+    return f"For comparison, Stealth Odds supplies {listing(titles)}." if titles else ""
+
+
+def _kindest(matches: Sequence[_EvenMatch], first: System) -> Iterator[str]:
+    """The kindest and the harshest game. The figure for the `first` has been given."""
+    hidden = {each.system: round(each.odds.hidden, SURE_DIGITS) for each in matches}
+    if len(set(hidden.values())) < 2:
+        if len(hidden) > 1 and first in hidden:
+            yield "An even match has the same odds in every game here."
+        return
     for word, end in ("kindest", max(hidden.values())), ("harshest", min(hidden.values())):
         games = [game for game in hidden if hidden[game] == end]
         verdict = f"is the {word} game" if len(games) == 1 else f"are the {word} games"
         verdict += " in such an even match" if word == "kindest" else ""
-        figure = "" if first.system in games else f", at {whole_percent(end)}"
-        sentences.append(f"{listing(game.title for game in games)} {verdict}{figure}.")
-    return " ".join(sentences)
+        figure = "" if first in games else f", at {whole_percent(end)}"
+        yield f"{listing(game.title for game in games)} {verdict}{figure}."
 
 
 def _kindest_one_tier_up(matches: Sequence[_EvenMatch]) -> Iterator[str]:
-    """A warning that the kindest game depends on the match, where it does."""
+    """A warning that the kindest game depends on the match, if it does and that is news."""
+    own = {each.system for each in matches if is_own(each.system.name)}
+    if not (matches := [each for each in matches if each.has_guards]):
+        return
     ahead = {each.system: each.one_tier_up for each in matches if each.one_tier_up is not None}
     kindest = max(matches, key=lambda each: each.odds.hidden).system
     if kindest in ahead and ahead[kindest] < (best := max(ahead.values())) - NOISE:
-        games = listing(game.title for game in ahead if ahead[game] > best - NOISE)
-        yield (
-            "That changes if the sneak is a tier above the guard. "
-            f"Then the best odds are in {games}: {percent(best, 0)}."
-        )
+        games = [game for game in ahead if ahead[game] > best - NOISE]
+        if not own or own & {kindest, *games}:
+            yield (
+                "That changes if the sneak is a tier above the guard. "
+                f"Then the best odds are in {listing(x.title for x in games)}: {percent(best, 0)}."
+            )
 
 
 def _changes(matches: Sequence[_EvenMatch]) -> Iterator[str]:
@@ -158,10 +194,13 @@ def _changes(matches: Sequence[_EvenMatch]) -> Iterator[str]:
         joint = "to" if steps_by_one(system) else "in"
         return f"{step_in_words(system, tiers[system])} {joint} the sneak's rating is worth"
 
-    yield from _points(gains, 1, gain, "has no better rating")
-    yield from _points(
-        costs, -1, lambda _: "a second guard costs", "has no place for a second guard"
-    )
+    ties = {system: if_it_breaks_a_tie(system, tiers[system]) for system in gains}
+    yield from _points(gains, 1, gain, "has no better rating", ties)
+    subjects = [each for each in matches if is_own(each.system.name)] or matches
+    if any(each.has_guards for each in subjects):
+        yield from _points(
+            costs, -1, lambda _: "a second guard costs", "has no place for a second guard", {}
+        )
     for each in matches:
         if _guards_do_not_roll(each.odds.check) and each.second_guard_points is not None:
             yield f"In {each.system.title} guards do not roll, so only the best of them counts."
@@ -173,13 +212,18 @@ def _guards_do_not_roll(check: Any) -> bool:
 
 
 def _points(
-    changes: dict[System, float | None], sign: int, what: Callable[[System], str], lack: str
+    changes: dict[System, float | None],
+    sign: int,
+    what: Callable[[System], str],
+    lack: str,
+    why: Mapping[System, str],
 ) -> Iterator[str]:
     figures = {game: sign * each + 0 for game, each in changes.items() if each is not None}
     sentences = [f"{game.title} {lack}." for game in changes if game not in figures]
 
     def show(game: System) -> str:
-        return percentage_points(figures[game]) if round(figures[game], SURE_DIGITS) else "nothing"
+        size = percentage_points(figures[game]) if round(figures[game], SURE_DIGITS) else "nothing"
+        return size + why.get(game, "")
 
     if figures:
         ranking = across_games(
@@ -194,8 +238,11 @@ def _points(
 def _about(matches: Sequence[_EvenMatch]) -> str:
     tiers = [each.tier for each in matches]
     usual = max(tiers, key=tiers.count)
+    who = f"An even match is {tiers_match(usual, usual).sides}."
+    if not all(each.has_guards for each in matches):
+        who = f"The sneak is of the {spaced(usual)} tier, and so is any guard."
     sentences = [
-        f"An even match is {tiers_match(usual, usual).sides}.",
+        who,
         f"Tiers such as {quoted(spaced(usual))} stand in for each game's own ratings, so a tier up "
         "can be several steps.",
     ]

@@ -276,7 +276,18 @@ def _convert(words: TableWords) -> str:
 def _profile(words: TableWords) -> str:
     frame = words.result.frame
     rows = [row_at(frame, position) for position in range(len(frame))]
-    even = {_game(words, row): row["even_match"] for row in rows}
+    unguarded = words.result.unguarded
+    even = {_game(words, x): x["even_match"] for x in rows if x["system"] not in unguarded}
+    unranked = [
+        f"{words.system(row)} has no guards, and so no even match: against its own difficulty, "
+        f"the sneak stays hidden {whole_percent(row['even_match'])} of the time."
+        for row in rows
+        if row["system"] in unguarded
+    ]
+    return " ".join([*unranked, _even_matches(even)] if even else unranked)
+
+
+def _even_matches(even: Mapping[Game, float]) -> str:
     return across_games(
         even,
         lambda game: (
@@ -296,7 +307,7 @@ def _solve(words: TableWords) -> str:
     return about_match(match_of(words.checks[0], apart_from=solved), words.result.summary)
 
 
-def about_match(match: Matchup, sentence: str) -> str:
+def about_match(match: Matchup | str, sentence: str) -> str:
     """A sentence that names no match, after the match that it is about."""
     return f"Take {match}. {sentence}"
 

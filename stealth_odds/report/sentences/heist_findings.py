@@ -172,6 +172,10 @@ def weakest_link(words: TableWords) -> str:
     now = min(max(most["if_never_seen"] - most["points"] / 100, 0), 1)
     effect = moves_odds(now, most["if_never_seen"]) + loot_after(words, most)
     effect = and_moves_mean(words, most, effect)
+    if "noticed" in frame and frame["noticed"].count() == 1:
+        return (
+            f"One roll stands for the whole crew, which stays hidden {percent(now, 0)} of the time."
+        )
     if most["member"] == least["member"]:
         return f"No member is weaker than the rest: keeping any one out of sight {effect}."
     is_worst = frame[gain].round(SURE_DIGITS) == round(most[gain], SURE_DIGITS)

@@ -6,10 +6,13 @@ from typing import Self
 
 from stealth_odds.analysis.varying.selection import find_system
 from stealth_odds.checks.challenge import Challenge
+from stealth_odds.checks.homebrew import declaration_of
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.system import NORMAL, System
 from stealth_odds.report.sentences.phrases import Row, TableWords, quoted
 from stealth_odds.words import capital, listing, plural, spaced, with_article
+
+_NO_GUARD = "the game's own difficulty"
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,8 @@ def match_of(
         apart_from: Parameters to leave out.
         system: The game, if the check is its even match. The sides then go by their tier.
     """
-    names = [name for name in dict.fromkeys([*check.changes, *including]) if name not in apart_from]
+    named = dict.fromkeys([*check.changes, *including, *always_named(check)])
+    names = [name for name in named if name not in apart_from]
     party, sneak, guards = map(check.parameter_with, (Role.PARTY, Role.SNEAK, Role.OBSERVERS))
     if party and check.value_of(party.name):
         sneak = party
@@ -98,12 +102,40 @@ def match_of_comparison(words: TableWords, row: Row) -> Matchup:
     is_usual = row["conditions"] == NORMAL and "conditions" not in words.varying_keys
     left_out = ["skill", "party", *(["conditions"] if is_usual else [])]
     settings = [words.value(row, key) for key in keys if key not in left_out]
-    return Matchup(words.system(row), who, words.value(row, "observers"), settings, verb)
+    whom = _NO_GUARD if row["system"] in words.result.unguarded else words.value(row, "observers")
+    return Matchup(words.system(row), who, whom, settings, verb)
 
 
-def tiers_match(sneak: str, guard: str) -> Matchup:
-    """A match of two tiers, in no game yet."""
-    return Matchup("", f"{with_article(sneak)} sneak", f"{with_article(guard)} guard")
+def tiers_match(sneak: str, guard: str, system: System | None = None) -> Matchup:
+    """A match of two tiers, which names no game. A `system` may have no guards to face."""
+    whom = _NO_GUARD if system and not system.observer_parameter else f"{with_article(guard)} guard"
+    return Matchup("", f"{with_article(sneak)} sneak", whom)
+
+
+def always_named(check: Challenge) -> list[str]:
+    """What a declared game's ratings leave unsaid: its other dice, and its difficulty."""
+    base = check.base_check
+    if check.stage_checks or (game := declaration_of(type(base))) is None:
+        return []
+    return [
+        name
+        for name in game.parameters
+        if name == game.target or (base.declared[name].counts_dice and base.value_of(name))
+    ]
+
+
+def without_guards(system: System) -> str:
+    """A sentence on what the sneak is up against, if a game has no guards."""
+    if system.observer_parameter is not None:
+        return ""
+    game, need = declaration_of(system.check), "the sneak's own roll decides"
+    if game and game.target is not None:
+        what = quoted(game.labels["total"]) if "total" in game.labels else "the sneak's total"
+        goal = game.target if game.target.isdigit() else "a target"
+        if game.target in game.parameters:
+            goal = system.check.declared[game.target].wording.noun
+        need = f"{what} must {'reach' if game.ties in (None, 'sneak') else 'beat'} {goal}"
+    return f"{system.title} has no guards: {need}."
 
 
 def _by_tier(system: System | None, rating: object, person: str) -> str:
