@@ -80,6 +80,24 @@ def test_a_reversal_in_a_sweep_is_listed_as_misbehaviour():
     assert "reversal" not in named(without, "aces-anomalies").result.values("kind")
 
 
+def test_so_is_one_in_the_grid_of_ratings():
+    # The same dice, against a guard who throws none. Only a guard rated 6 shows it.
+    game = """
+[[systems]]
+name = "still"
+sneak = "d(skill)!"
+observer = "observer"
+ties = "sneak"
+tiers = [4, 6, 8, 10, 12]
+[[tables]]
+name = "one"
+check = "still.sneak"
+set = { skill = 8, observers = 4 }
+"""
+    found = named(report_on(game), "still-anomalies").result.values("finding")
+    assert any("18.75%, 16.67% and then 37.50% from d4 to d8" in each for each in found)
+
+
 def test_a_match_names_the_dice_and_the_difficulty_that_its_rating_leaves_unsaid():
     report = report_on(ACES)
     for each in report.summary, named(report, "aces-outcomes"):

@@ -91,7 +91,7 @@ def degrees(data: Any, *, ax: Axes | None = None, title: str | None = None) -> A
     legend += mark_ends_on_bars(canvas, result, "hidden")
     by = f", by {listing(axis.heading for axis in axes)}" if axes else ""
     note = (
-        "Hatched results are not in that game's rules: we add them, to compare games"
+        "Hatched results are not in their game's rules: we add them, to compare games"
         if hatched
         else ""
     )

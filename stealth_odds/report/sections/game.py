@@ -40,8 +40,11 @@ def game_section(
     """The section on one game. `system` is the game as the study compares it, if it does."""
     section = Section(title)
     checks = [most_balanced_check(table).base_check for table in tables]
+    sweeps = [(table.title, table.result, table.checks) for table in tables]
     if system is not None:
-        checks[:0] = add_central_check(section, system)
+        even_match = add_central_check(section, system)
+        checks[:0] = even_match
+        sweeps += [grid for check in even_match for grid in _rating_grids(section, check)]
     for table in tables:
         section.subsections.append(from_table(table))
         if table.result.kind is Kind.SWEEP and table.checks[0].named_marks():
@@ -59,9 +62,9 @@ def game_section(
         first_of_each.setdefault(check.name, check)
     checks = list(first_of_each.values())
     in_tables: list[pd.DataFrame] = []
-    for table in tables:
-        with skip_on_error(section, f"the reversals in {quoted(table.title)}"):
-            in_tables += reversals_in(table)
+    for table_title, result, rows in sweeps:
+        with skip_on_error(section, f"the reversals in {quoted(table_title)}"):
+            in_tables += reversals_in(result, rows)
     found = _analyse(section, anomalies.result, checks)
     section.subsections += _anomalies(name, found, in_tables, system)
     section.subsections += _rulings(name, _analyse(section, rulings.result, checks), system)
@@ -69,6 +72,16 @@ def game_section(
     if rules and not is_declared(checks[0]):  # such a game has a section for its rule
         section.about = [" ".join([*rules, *_played_with(checks[0])])]
     return section
+
+
+def _rating_grids(
+    section: Section, even_match: Challenge
+) -> Iterator[tuple[str, AnalysisResult, Sequence[Challenge]]]:
+    """The title, result and checks of the grid of ratings that the report has added, if any."""
+    for each in section.subsections:
+        if len(keys := each.result.keys) == 2:
+            rows = (dict(zip(keys, row, strict=True)) for row in each.result.rows(*keys))
+            yield each.title, each.result, [even_match.replace(**row) for row in rows]
 
 
 def _played_with(check: Challenge) -> Iterator[str]:
@@ -161,7 +174,7 @@ def _anomalies(
         about += f" For {_titles(others)}, only reversals and sudden jumps are listed."
     result = _joined(results, frame)
     match = match_of(first, system=_if_central(system, first))
-    nothing = f"For {match}, changing one number at a time shows nothing odd."
+    nothing = f"For {match}, no one number does anything odd to the chance of staying hidden."
     finding = frame["finding"].iloc[0] if len(frame) else nothing
     title = "Where it misbehaves"
     yield make_subsection(f"{name}-anomalies", title, result, about=about, finding=finding)

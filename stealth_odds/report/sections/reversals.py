@@ -1,31 +1,30 @@
-"""The reversals that a study's own sweeps show, such as a d4 that beats a d6 at a penalty."""
+"""The reversals that a report's sweeps show, such as a d4 that beats a d6 at a penalty."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from stealth_odds.analysis.anomalies import anomalies
-from stealth_odds.analysis.results.result import Kind
+from stealth_odds.analysis.results.result import AnalysisResult, Kind
 from stealth_odds.analysis.varying.lookup import numbers
 from stealth_odds.analysis.varying.oddities import expected_direction
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.float_noise import SURE_DIGITS
 from stealth_odds.report.sentences.matches import match_of
 from stealth_odds.report.sentences.phrases import TableWords
-from stealth_odds.studies.table import StudyTable
 
 _MOST_LINES = 3  # along each axis of a table
 
 
-def reversals_in(table: StudyTable) -> Iterator[pd.DataFrame]:
+def reversals_in(result: AnalysisResult, checks: Sequence[Challenge]) -> Iterator[pd.DataFrame]:
     """Rows of `anomalies` for the lines of a sweep that go the wrong way. Each has its `match`."""
-    if table.result.kind is not Kind.SWEEP:
+    if result.kind is not Kind.SWEEP:
         return
-    keys = TableWords(table.result).varying_keys
+    keys = TableWords(result).varying_keys
     for key in keys:
-        for check, values in islice(_reversed_lines(table, key, keys), _MOST_LINES):
+        for check, values in islice(_reversed_lines(result, checks, key, keys), _MOST_LINES):
             frame = anomalies.result(check, **{key: values}).frame
             frame = frame[frame["kind"] == "reversal"]
             match = match_of(check, including=keys, apart_from=[key])
@@ -33,10 +32,10 @@ def reversals_in(table: StudyTable) -> Iterator[pd.DataFrame]:
 
 
 def _reversed_lines(
-    table: StudyTable, key: str, keys: Iterable[str]
+    result: AnalysisResult, checks: Sequence[Challenge], key: str, keys: Iterable[str]
 ) -> Iterator[tuple[Challenge, list[float]]]:
     """A check and the key's values, for each line along it with a reversal, the largest first."""
-    frame, number = table.result.frame, numbers(table.checks[0]).get(key)
+    frame, number = result.frame, numbers(checks[0]).get(key)
     if number is None or not pd.api.types.is_numeric_dtype(frame[key]):
         return
     others = [pd.factorize(frame[x], use_na_sentinel=False)[0] for x in keys if x != key]
@@ -48,4 +47,4 @@ def _reversed_lines(
     sizes = wrong_way.round(SURE_DIGITS).sort_values(ascending=False, kind="stable")
     for line in sizes[sizes > 0].index:
         rows = np.flatnonzero(lines == line)
-        yield table.checks[rows[0]], frame[key].iloc[rows].tolist()
+        yield checks[rows[0]], frame[key].iloc[rows].tolist()
