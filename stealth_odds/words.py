@@ -71,6 +71,11 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def numbers_last(phrases: Iterable[str]) -> list[str]:
+    """Phrases in an order that keeps numbers apart: "2 points and the alarm at 6"."""
+    return sorted(phrases, key=lambda phrase: phrase[-1:].isdigit())
+
+
 def at_most(most: int, items: Iterable[str]) -> list[str]:
     """No more than `most` items. If there are too many, the last counts the rest: "4 more"."""
     named = list(items)
@@ -110,8 +115,17 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{round(value, 2) + 0.0:.3g}"
 
 
+_UNCOUNTED = {
+    *("courage", "energy", "fate", "focus", "fortune", "grit", "heat", "hope"),
+    *("inspiration", "karma", "luck", "mana", "momentum", "nerve", "resolve", "stamina", "strain"),
+    *("stress", "willpower"),
+}
+
+
 def plural_of(noun: str) -> str:
-    """A noun for several: "legs", "pushes", "Bennies"."""
+    """A noun for several: "legs", "pushes", "Bennies", but "luck"."""
+    if noun.lower() in _UNCOUNTED:
+        return noun
     if re.search(r"(s|x|z|sh|ch)$", noun):
         return f"{noun}es"
     return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"

@@ -42,12 +42,16 @@ def heist_summary(heist: Heist, solution: Solution) -> str:
     given = listing([heist.points_in_words, f"the alarm at {heist.alarm}", *habits])
     hidden, clean = getting_away(solution), getting_away(solution, NO_FAILURE_STANDS)
     loot = with_loot(solution.loot if heist.most_loot else None)
-    odds = (
-        f"With {given}, the crew gets away {percent(hidden)} of the time{loot}, and "
-        f"{percent(clean)} of runs have {NO_FAILURE_STANDS}."
-    )
+    odds = f"With {given}, the crew gets away {percent(hidden)} of the time{loot}."
+    unfailing = without_failing(heist, percent(clean)) if percent(clean) != percent(hidden) else ""
     skips = what_is_skipped(skipped_stages(solution.forecast))
-    return " ".join(filter(None, [odds, skips, heist.odds_remarks()]))
+    return " ".join(filter(None, [odds, unfailing, skips, heist.odds_remarks()]))
+
+
+def without_failing(heist: Heist, chance: str) -> str:
+    """A sentence on the runs with no failure left standing."""
+    saved = " (a roll that spending saves has not failed)" if heist.total_points else ""
+    return f"In {chance} of all runs it gets away without failing a roll{saved}."
 
 
 def plays_its_best(heist: Heist) -> bool:

@@ -5,7 +5,7 @@ from stealth_odds.analysis.results.columns import Column, Unit
 from stealth_odds.analysis.results.result import AnalysisResult, Kind, analysis, make_result
 from stealth_odds.heists.heist import Heist
 from stealth_odds.heists.layout import Route
-from stealth_odds.words import plural
+from stealth_odds.words import listing, named, plural
 
 THEN = " \N{RIGHTWARDS ARROW} "  # between the stages of a route
 NO_CHOICE = "no choice comes up"  # the route of the runs that the dice lead past every fork
@@ -46,8 +46,11 @@ def routes(heist: Heist) -> AnalysisResult:
     else:
         found = {"hidden": {route: solution.hidden_along(route) for route in held}}
     figures = {name: [*map(by_route.get, every)] for name, by_route in found.items()}
-    closed = [*map(found["hidden"].get, held)].count(None)
+    open_routes = [route for route in held if found["hidden"].get(route) is not None]
+    closed = len(held) - len(open_routes)
     why = "pay for or unlock" if any(stage.needs for stage in heist.stages) else "pay for"
+    chosen = sorted({x for route in open_routes for x in route.choices})
+    locked = listing((named(heist.stages[x].name) for x in chosen if heist.stages[x].needs), "or")
     return make_result(
         Kind.ROUTES,
         {
@@ -62,6 +65,10 @@ def routes(heist: Heist) -> AnalysisResult:
         summary=heist_summary(heist, solution),
         caveats=[
             f"The crew cannot {why} {plural(closed, 'route')}." if closed else "",
+            f"A crew without what it needs for {locked} goes another way, and those runs still "
+            "count for the route that it set out on."
+            if locked
+            else "",
             _BY_CHOICES if any(route.rests_on_chance for route in every) else "",
         ],
         check=heist,

@@ -26,6 +26,7 @@ class Rules(NamedTuple):
 
     game: str = ""
     sentences: Sequence[str] = ()
+    prose: str = ""  # its author's own account, in Markdown
 
 
 class Setting(NamedTuple):
@@ -116,7 +117,7 @@ def labelled_list(account: Account, *, rules: bool = True) -> list[tuple[str, st
 def rules_listed(settings: Iterable[Setting]) -> list[tuple[str, str]]:
     """A label and a paragraph on how each game is rolled."""
     games: dict[str, list[str]] = {}
-    for game, sentences in (each.rules for each in settings if each.rules.sentences):
+    for game, sentences, _ in (each.rules for each in settings if each.rules.sentences):
         games.setdefault(game, []).extend(sentences)
     return [(f"Rules of {game}", _paragraph(sentences)) for game, sentences in games.items()]
 

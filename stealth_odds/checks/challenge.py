@@ -35,7 +35,16 @@ from stealth_odds.dice.roll import Roll, as_roll
 from stealth_odds.errors import InputError
 from stealth_odds.keywords import suggests_keywords
 from stealth_odds.text_table import card
-from stealth_odds.words import brief, capital, listing, plural, spaced, spelling, typed
+from stealth_odds.words import (
+    brief,
+    capital,
+    listing,
+    numbers_last,
+    plural,
+    spaced,
+    spelling,
+    typed,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -266,6 +275,10 @@ class Challenge(HasParameters):
             sentences.append(f"{opening} with {listing(usual)}.")
         return Rules(cls.game_title or cls._title, sentences)
 
+    def spend_in_words(self, spend: object) -> str:
+        """What a spend does, if it goes by the game's own dice, so that only the game can say."""
+        return ""
+
     @classmethod
     def short_title(cls) -> str:
         """What to call this kind of check where its game is known: "Shadowing"."""
@@ -293,6 +306,7 @@ class Challenge(HasParameters):
             for name, value in self.changes.items()
             if name not in apart_from
         ]
+        chosen = numbers_last(chosen) if self.stage_checks else chosen
         text = f"{self.title}, with {listing(chosen)}" if chosen else self.title
         goal = self.base_check.goal_in_words(apart_from)
         return f"{text} ({goal})" if goal else text

@@ -19,6 +19,7 @@ class Note:
         standing: "ruling" where the game is silent, or "convention" for a degree that it lacks.
         text: The choice, in a sentence.
         degrees: The degrees that a convention supplies. Tables and charts mark them.
+        only_with: "party", or a value such as a stunt's name. A heist without it omits the note.
 
     Example:
         >>> class Strict(so.fate.Hide):
@@ -30,6 +31,7 @@ class Note:
     standing: Standing
     text: str
     degrees: tuple[Degree, ...] = ()
+    only_with: str = ""
 
     def __post_init__(self) -> None:
         degrees = self.degrees if isinstance(self.degrees, list | tuple | set) else [self.degrees]

@@ -31,12 +31,21 @@ _DEGREES_NOTE = Note(
     "A leg has the outcome of the member who decides it. A scene is dramatic if the leg that "
     "catches it is, and exceptional if every leg is. Criticals count once.",
 )
+_ONE_LEG_NOTE = Note(
+    "convention",
+    "When several roll, the result is that of the member who decides it.",
+    only_with="party",
+)
 _VOTES_REMARK = "The party needs more successes than failures, and a critical counts twice."
+_ONE_VOTE_NOTE = Note(
+    "convention",
+    "In a vote, an exceptional or dramatic result counts twice. A vote that passes is exceptional "
+    "if any member was, and one that fails is dramatic if any member was.",
+)
 _VOTES_NOTE = Note(
     "convention",
-    "In a vote, an exceptional or dramatic result counts twice. A leg that passes is exceptional "
-    "if any member was, and one that fails is dramatic if any member was. A scene is dramatic if "
-    "the leg that catches it is, and exceptional if every leg is.",
+    f"{_ONE_VOTE_NOTE.text} A scene is dramatic if the leg that catches it is, and exceptional if "
+    "every leg is.",
 )
 
 
@@ -183,6 +192,8 @@ class Scene(SceneParameters):
 
     @property
     def notes_in_force(self) -> list[Note]:
+        if self.legs == 1:
+            return [*self.check.notes, _ONE_VOTE_NOTE if self.is_a_vote else _ONE_LEG_NOTE]
         return [*self.check.notes, *([_VOTES_NOTE] if self.is_a_vote else self.notes)]
 
     def odds_remarks(self) -> str:

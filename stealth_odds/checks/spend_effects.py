@@ -1,53 +1,51 @@
 """What a spend does, and any other change to a check's parameters, in words."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping
 
-from stealth_odds.checks.account import as_typed
 from stealth_odds.checks.challenge import Challenge
+from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.spends import Bonus, Boost, Reroll, Spend
+from stealth_odds.checks.wording import Wording, counted
 from stealth_odds.dice.roll import Roll
-from stealth_odds.words import listing
-
-_WHOLE_THROW = {"reroll": True}
+from stealth_odds.words import listing, quoted
 
 
 def changes_in_words(check: Challenge, changes: Mapping[str, object]) -> str:
-    """Numbers that are added to some of a check's parameters, and switches that are set."""
-
-    def in_words(name: str, change: object) -> str:
-        parameter = check.parameter(name)
-        if parameter.kind not in (int, float):
-            return parameter.describe(parameter.read(change))
-        return f"{parameter.label} {change:+g}" + " in steps" * bool(parameter.steps)
-
-    return listing(in_words(*each) for each in changes.items())
+    """What some changes do, to follow "it": "takes 1 from the sneak's roll"."""
+    return listing(_change(check, check.parameter(name), each) for name, each in changes.items())
 
 
-def what_they_mean(check: Challenge, names: Iterable[str]) -> str:
-    """In brackets, the help of those parameters whose labels say little: modifiers and switches."""
-    helps = [
-        check.in_plain_words(each.help).removesuffix(".")
-        for each in map(check.parameter, names)
-        if each.help and (each.kind is bool or (each.role and not each.role.is_rating))
-    ]
-    return f" ({'; '.join(text[0].lower() + text[1:] for text in helps)})" if helps else ""
+def _change(check: Challenge, parameter: Parameter, change: object) -> str:
+    meaning = check.in_plain_words(parameter.help).removesuffix(".")
+    if parameter.kind not in (int, float) or not isinstance(change, int | float):
+        if change is True and meaning:  # a switch's label says little
+            return f"means {quoted(meaning[0].lower() + meaning[1:])}"
+        return f"gives {parameter.describe(parameter.read(change))}"
+    size = f"{abs(change):g}"
+    if parameter.label.endswith("dice") and not (parameter.role and parameter.role.is_rating):
+        dice = Wording(phrase=counted(parameter.label)).describe(abs(change))
+        return f"{'takes away' if change < 0 else 'adds'} {dice}"
+    # A modifier goes by what it is added to, since its sign alone is easily read backwards.
+    added = re.match(r"(Dice a|A)dded to ([^,.]+)", meaning)
+    if parameter.steps or (added and added[1] != "A"):
+        unit = "{} step(s)" if parameter.steps else counted("dice")
+        size = Wording(phrase=unit).describe(abs(change))
+    what = added[2] if added else parameter.wording.noun
+    return f"takes {size} from {what}" if change < 0 else f"adds {size} to {what}"
 
 
 def effect_in_words(spend: Spend, check: Challenge) -> str:
     """What a spend does on a check, as a clause. One written in Python has its own first line."""
     if isinstance(spend, Boost):
-        switches = [name for name, change in spend.changes.items() if isinstance(change, bool)]
-        gain = changes_in_words(check, spend.changes) + what_they_mean(check, switches)
-        return f"before anyone throws, it gives {gain}"
+        return f"bought before anyone throws, it {changes_in_words(check, spend.changes)}"
     if isinstance(spend, Bonus):
         amount = "its dice" if isinstance(spend.amount, Roll) else spend.amount
         return f"after the throw, it adds {amount} to the total"
     if not isinstance(spend, Reroll):
         return inspect.cleandoc(type(spend).__doc__ or "").partition("\n\n")[0].removesuffix(".")
+    if own := check.spend_in_words(spend):
+        return f"after the throw, {own}"
     stands = f"the {'better' if spend.keeps_better else 'new'} throw stands"
-    terms = {key: each for key, each in spend.as_table().items() if key != "keep"}
-    if terms in ({}, _WHOLE_THROW):
-        return f"after the throw, all the dice are thrown again, and {stands}"
-    how = "as the game's rule says" if spend in check.own_spends() else f"by {as_typed(terms)}"
-    return f"after the throw, dice are thrown again {how}, and {stands}"
+    return f"after the throw, that sneak's dice are all thrown again, and {stands}"

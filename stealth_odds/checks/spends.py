@@ -75,10 +75,13 @@ class Spend:
         return total_price(self.prices, used + 1) - total_price(self.prices, used)
 
     def terms(self, point_name: str) -> str:
-        """Its prices and its limit, in words: "1, then 2 fate points, once on each roll"."""
+        """Its prices and its limit: "2 fate points, once per sneak on each roll"."""
         *first, last = self.prices
         prices = ", then ".join([*map(str, first), plural(last, point_name)])
-        return f"{prices}, {'once' if self.most == 1 else f'up to {self.most} times'} on each roll"
+        if self.most == limits.POINTS and last:  # no crew can pay for more
+            return f"{prices}, as often as wanted"
+        times = "once" if self.most == 1 else f"up to {self.most} times"
+        return f"{prices}, {times} per sneak on each roll"
 
     def __str__(self) -> str:
         """What a player would say."""

@@ -135,6 +135,8 @@ def counted(noun: str) -> str:
     """A `Wording.phrase` for so many of something: "1 push", "2 pushes", "1 red die"."""
     if noun.endswith("dice"):
         return f"{{}} {noun.removesuffix('dice')}(die/dice)"
+    if plural_of(noun) == noun:
+        return f"{{}} {noun}"
     stem = noun.removesuffix("y") if plural_of(noun).endswith("ies") else noun
     one, several = noun.removeprefix(stem), plural_of(noun).removeprefix(stem)
     return f"{{}} {stem}({one}/{several})" if one else f"{{}} {stem}({several})"

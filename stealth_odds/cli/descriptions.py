@@ -113,7 +113,10 @@ def _describe_outcomes(kind: type[Challenge], example: Challenge | None) -> list
 def _describe_spends(check: Challenge | None) -> list[str]:
     if check is None or not check.takes_spends or not (spends := check.own_spends()):
         return []
-    lines = [wrap_after("  - ", f"{capital(str(x))}: {x.terms(check.point_name)}.") for x in spends]
+    lines = []
+    for spend in spends:
+        parts = f"{spend}: {spend.terms(check.point_name)}", check.spend_in_words(spend)
+        lines.append(wrap_after("  - ", " ".join(f"{capital(x)}." for x in parts if x)))
     lines += [wrap_after("  ", note.text) for note in check.notes_on_spends]
     return _section(f"What {plural_of(check.point_name)} buy in a heist", lines)
 

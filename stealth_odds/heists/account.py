@@ -100,8 +100,7 @@ def _own_settings(
         elif parameter.member:
             each = each._replace(topic=POINTS)
         elif name == "starts_with" and heist.things:
-            told = f"The crew starts with {listing(map(named, each.data)) or 'nothing'}."
-            each = each._replace(topic=THINGS, told=told)
+            each = each._replace(topic=THINGS, told=heist_words.the_things(heist))
         elif name in ("alarm", "spending", "routing", "stake"):
             each = each._replace(topic="")  # it is told with the alert or the play
         yield name, each

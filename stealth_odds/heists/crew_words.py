@@ -31,7 +31,10 @@ class CrewWords:
         """Who they are, each as at most stages, and the order in which they throw."""
         sentences = [f"A crew of {listing(self.members.values())}."] if self.members else []
         if len(self.members) > 1:
-            sentences.append("Each of them rolls as a sneak, unless a stage says who does.")
+            sentences.append(
+                "Each is a sneak. The crew's roll is one throw by each, unless a stage says who "
+                "rolls."
+            )
         with_spends = (each.stage.check for each in self._stages if may_spend and each.has_spends)
         if any(len(rollers_of(check)) > 1 for check in with_spends):
             sentences.append(

@@ -30,24 +30,26 @@ class Past(NamedTuple):
 class Forecast:
     """Each figure is a chance, or an average, over all runs. Stages go by their places.
 
+    With `until`, runs are followed only until they have left that stage, which is quicker.
+
     Attributes:
         endings: The chance of each of the heist's outcomes.
         getaways: The chance of getting away from each last stage with each haul.
         routes: The chance of getting away by each list of choices, if `by_route`.
         moves: The chance of going from each stage, or START, to the next, or END.
-        moves_after_failure: The part of each of `moves` that follows a failed stage.
         caught, points_spent, rolls: By stage.
         reached: The chance of coming to each state, by balance. Where a roll can change nothing,
             it is the mean number of times.
         cut: A bound on the chance that was dropped from endless tails.
     """
 
-    def __init__(self, solver: Solver, balance: int, *, by_route: bool = False) -> None:
+    def __init__(
+        self, solver: Solver, balance: int, *, by_route: bool = False, until: int | None = None
+    ) -> None:
         self.solver, self._steps, self._by_route, self.cut = solver, solver.steps, by_route, 0.0
         self.getaways = defaultdict[Getaway, float](float)
         self.routes = defaultdict[tuple[int, ...], float](float)
         self.moves = defaultdict[tuple[int, int], float](float)
-        self.moves_after_failure = defaultdict[tuple[int, int], float](float)
         self.caught = defaultdict[int, float](float)
         self.points_spent = defaultdict[int, float](float)
         self.rolls = defaultdict[int, float](float)
@@ -57,6 +59,8 @@ class Forecast:
         start = np.arange(solver.purse.size) == balance
         self._arrive(self._steps.beginning, Past(), start.astype(np.float64))
         for batch in solver.batches:
+            if until is not None and batch.states[0].stage > until:
+                break
             self._follow(batch)
         self.endings = defaultdict[Outcome, float](float)
         for (record, caught), chance in self._ends.items():
@@ -90,7 +94,7 @@ class Forecast:
                 self._ends[past.record, None] += (chance := float(chances.sum()))
                 self.getaways[Getaway(name, state.loot)] += chance
                 self.routes[past.choices] += chance
-                self._note_move(state, END, chance)
+                self.moves[state.stage, END] += chance
             return
         arrivals, ways = self._steps.ways_on(state), self.solver.ways_taken(state)
         for place, taken in ways.items():
@@ -98,7 +102,7 @@ class Forecast:
             chosen = (place,) if self._by_route and len(offered) > 1 else ()
             for past, chances in by_past.items():
                 if chance := float(chances @ taken):
-                    self._note_move(state, place, chance)
+                    self.moves[state.stage, place] += chance
                     self.points_spent[place] += cost * chance
                     left = np.roll(chances * taken, -cost) if cost else chances * taken
                     self._arrive(arrivals[place], Past(past.record, past.choices + chosen), left)
@@ -106,11 +110,6 @@ class Forecast:
         if self._steps.route and (stuck := float(self.reached[state] @ (sum(ways.values()) == 0))):
             name = self._steps.stages[next(iter(arrivals))].stage.name
             self._ends[0, caught_at(name, Degree.FAILURE)] += stuck
-
-    def _note_move(self, state: State, to: int, chance: float) -> None:
-        self.moves[state.stage, to] += chance
-        if not state.passed:
-            self.moves_after_failure[state.stage, to] += chance
 
     def _roll(self, draw: Draw, columns: Sequence[tuple[State, Past]], entering: Floats) -> None:
         results, spent = entering[None], 0.0

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from stealth_odds import limits
 from stealth_odds.checks.account import Named
+from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.has_parameters import keywords
 from stealth_odds.checks.notes import Note
+from stealth_odds.checks.roles import Role
 from stealth_odds.checks.simulation import Seed, count_trials
 from stealth_odds.checks.spends import Spend, require_spends
 from stealth_odds.dice.outcomes import Degree
@@ -43,7 +45,9 @@ from stealth_odds.keywords import suggests_keywords
 from stealth_odds.words import brief, capital, listing, plural, spelling
 
 _SHARED_POINTS = Note(
-    "convention", "The crew shares one pool of points, whoever owns them in the game."
+    "convention",
+    "The crew shares one pool of points, whoever owns them in the game.",
+    only_with="party",
 )
 _USUAL_STAKE = Note(
     "convention", "Being caught is as bad as the most loot that any one route could gather is good."
@@ -376,7 +380,8 @@ class Heist(HeistParameters):
             notes.append(_USUAL_STAKE)
         if self.spending != "best":
             notes.append(_PRICE_OF_A_POINT)
-        return list(dict.fromkeys(notes))
+        in_play = {"", *(each for check in checks for each in _in_play(check))}
+        return [note for note in dict.fromkeys(notes) if note.only_with in in_play]
 
     def __eq__(self, other: object) -> bool:
         return super().__eq__(other) and isinstance(other, Heist) and other.design == self.design
@@ -387,6 +392,15 @@ class Heist(HeistParameters):
     def __repr__(self) -> str:
         names = brief([stage.name for stage in self.stages])
         return f"Heist({', '.join(filter(None, [names, keywords(self.changes)]))})"
+
+
+def _in_play(check: Challenge) -> Iterator[object]:
+    """What a note's `only_with` can name: a party, and each value that a sneak is given."""
+    if check.member_checks and check.value_of(Role.PARTY):
+        yield "party"
+    for member in check.base_check, *check.member_checks.values():
+        for value in member.changes.values():
+            yield from value if isinstance(value, tuple) else [str(value)]
 
 
 def _read_stages(given: Any) -> tuple[Stage, ...]:

@@ -42,7 +42,7 @@ class HeistParameters(HasStages):
             1,
             low=1,
             high=limits.ALARM,
-            label="alarm level",
+            label="alert at which the crew is caught",
             phrase="the alarm at {}",
         ),
         only_helps=True,

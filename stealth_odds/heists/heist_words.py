@@ -8,7 +8,8 @@ from stealth_odds.heists.own_points import OwnPoints
 from stealth_odds.heists.remarks import on_points
 from stealth_odds.heists.stage_rules import StageRules
 from stealth_odds.heists.styles import HABITS
-from stealth_odds.words import capital, typed
+from stealth_odds.heists.things import spelled
+from stealth_odds.words import capital, listing, named, quoted, typed
 
 _SPENDING = {"best": "wherever that does most for the whole job", **HABITS}
 _ROUTING = {"best": "the way that is best for the whole job", "random": "any open way, at random"}
@@ -20,8 +21,11 @@ def the_map(heist: HeistParameters, start: str) -> str:
         f"{start}. Unless a stage says otherwise, the crew rolls once there, and moves on even if "
         "it fails."
     ]
-    if any(stage.twists for stage in heist.stages):
-        sentences.append("Any twist is drawn just before a roll, and the crew sees which it is.")
+    if twists := [twist.name for stage in heist.stages for twist in stage.twists]:
+        sentences.append(
+            f"A chance event, such as {quoted(twists[0])}, is settled just before the roll, and "
+            "the crew knows of it."
+        )
     if heist.most_loot:
         sentences.append("Loot counts only if the crew gets away.")
     return " ".join(sentences)
@@ -29,7 +33,7 @@ def the_map(heist: HeistParameters, start: str) -> str:
 
 def the_alarm(heist: HeistParameters, varied: Collection[str]) -> str:
     """When the crew is caught."""
-    level = "the alarm level" if "alarm" in varied else f"{heist.alarm}, the alarm level"
+    level = "its limit" if "alarm" in varied else heist.alarm
     text = f"It starts at 0, and the crew is caught when the alert reaches {level}."
     if any(len(check.member_checks) > 1 for check in heist.stage_checks.values()):
         text += " It moves once for the whole crew's roll, not for each member."
@@ -45,6 +49,17 @@ def the_points(heist: HeistParameters) -> str:
     return f"{heist.points_in_words} for the whole job, {whose}."
 
 
+def the_things(heist: HeistParameters) -> str:
+    """What the crew starts with, and what it does not."""
+    held = spelled(heist.starts_with)
+    has, lacks = (
+        [named(name) for key, name in heist.things.items() if (key in held) == is_held]
+        for is_held in (True, False)
+    )
+    parts = [f"with {listing(has)}"] * bool(has) + [f"without {listing(lacks, 'or')}"] * bool(lacks)
+    return f"The crew starts {', and '.join(parts)}."
+
+
 def the_play(
     heist: HeistParameters,
     stages: Sequence[StageRules],
@@ -57,7 +72,7 @@ def the_play(
     if may_spend or heist.spending != "best":
         sentences.append(_style(heist, "spending", "it spends", _SPENDING, varied))
     if layout.has_forks or heist.routing != "best":
-        sentences.append(_style(heist, "routing", "it takes", _ROUTING, varied))
+        sentences.append(_style(heist, "routing", "at a fork it takes", _ROUTING, varied))
     if may_spend:
         sentences += on_points(stages)
     if sentences or heist.stake:
@@ -84,7 +99,9 @@ def _style(
     heist: HeistParameters, name: str, verb: str, meanings: dict[str, str], varied: Collection[str]
 ) -> str:
     """The style in force or, if a table varies it, each that there is."""
-    styles = list(meanings) if name in varied else [heist.value_of(name)]
-    parameter = heist.declared[name]
-    clauses = (f"with {parameter.describe(each)}, {verb} {meanings[each]}" for each in styles)
+    describe, style = heist.declared[name].describe, heist.value_of(name)
+    if name not in varied:
+        habit = "" if style == "best" else f" ({describe(style)})"
+        return f"{capital(verb)} {meanings[style]}{habit}."
+    clauses = (f"with {describe(each)}, {verb} {meanings[each]}" for each in meanings)
     return f"{capital('; '.join(clauses))}."

@@ -28,9 +28,11 @@ def figures_of(
         yield list(found), list(found.values())
 
 
-def solutions_of(heists: Mapping[int, Heist]) -> Iterator[tuple[int, Solution | Exception]]:
+def solutions_of(
+    heists: Mapping[int, Heist], *, tells_degrees: bool = True
+) -> Iterator[tuple[int, Solution | Exception]]:
     """Each heist's number, with its solution or the reason why it has none. Keep none for long."""
-    for solvers, errors in _solved(heists, tells_degrees=True):
+    for solvers, errors in _solved(heists, tells_degrees=tells_degrees):
         yield from errors.items()
         for solver, numbers in solvers.items():
             for number in numbers:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import product
 
 from stealth_odds.heists.forecast import Forecast
 from stealth_odds.heists.stage import Stage
@@ -20,26 +21,27 @@ def is_way_out(steps: Steps, taken: int, other: int) -> bool:
 
 
 def skipped_stages(forecast: Forecast) -> dict[str, float]:
-    """The chance that the crew goes past each stage, or leaves, at a fork that offers it.
+    """The chance that the crew goes past each stage, or leaves, at a fork where it could go in.
 
     In a heist with loot, a stage only counts if the crew gives up some loot with it.
     """
-    steps, layout = forecast.solver.steps, forecast.solver.steps.layout
+    solver = forecast.solver
+    steps, layout = solver.steps, solver.steps.layout
 
     def skips(taken: int, other: int) -> bool:
         missed = {other, *layout.later[other]} - {taken, *layout.later[taken]}
         gives_up_loot = any(_has_loot(steps.stages[each].stage) for each in missed)
-        if forecast.solver.stakes.most_loot and not gives_up_loot:
+        if solver.stakes.most_loot and not gives_up_loot:
             return False
         return taken in layout.later[other] or is_way_out(steps, taken, other)
 
     found = defaultdict[int, float](float)
-    for (source, taken), chance in forecast.moves.items():
-        failed = forecast.moves_after_failure.get((source, taken), 0.0)
-        for passed, ways in layout.exits(source):
-            for other in ways:
-                if taken in ways and skips(taken, other):
-                    found[other] += chance - failed if passed else failed
+    for state, chances in forecast.reached.items():
+        if state.is_leaving and len(layout.leaving(state.stage, bool(state.passed))) > 1:
+            ways = product(solver.ways_taken(state).items(), solver.worth_of_ways(state).items())
+            for (taken, takes), (other, worth) in ways:
+                if skips(taken, other):
+                    found[other] += float(chances @ (takes * (worth >= 0)))  # if it can pay
     return {steps.stages[x].stage.name: min(found[x], 1.0) for x in sorted(found) if found[x] > 0}
 
 

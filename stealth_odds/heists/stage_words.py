@@ -1,11 +1,13 @@
 """The rules in force at one stage, each as a phrase."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 
 from stealth_odds.checks.account import ALERT, MAP, POINTS, SETTINGS, THINGS
-from stealth_odds.checks.spend_effects import changes_in_words, effect_in_words, what_they_mean
+from stealth_odds.checks.spend_effects import changes_in_words, effect_in_words
 from stealth_odds.checks.spends import Boost
-from stealth_odds.dice.outcomes import DEGREES
+from stealth_odds.dice.outcomes import DEGREES, as_outcome
+from stealth_odds.errors import CANNOT_COMPUTE
 from stealth_odds.heists.consequence import Consequence
 from stealth_odds.heists.effects import USUAL_PROGRESS
 from stealth_odds.heists.stage import Stage
@@ -63,10 +65,13 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
     if by_progress:
         until = f"progress reaches {stage.must_pass}"
     holding = "; ".join(
-        f"while the crew holds {named(thing)}, its rolls have {changes_in_words(check, changes)}"
+        f"holding {named(thing)} {changes_in_words(check, changes)}"
         for thing, changes in rules.holding.items()
     )
-    moves, per_alert = _by_result(rules, rules.alert), changes_in_words(check, rules.per_alert)
+    moves, per_alert = (
+        _by_result(rules, _possible(rules, varied)),
+        changes_in_words(check, rules.per_alert),
+    )
     spends = {
         spend: f"{spend} ({spend.terms(check.base_check.point_name)})"
         + (f": {effect}" if (effect := effect_in_words(spend, member)) else "")
@@ -89,17 +94,25 @@ def _of_the_roll(rules: StageRules, varied: Collection[str], may_spend: bool) ->
         "twists": (None, "; ".join(_twist(each, stage, varied) for each in stage.twists)),
         "holding": (THINGS if holding else "", holding),
         "alert": (ALERT, f"the alert moves by {moves}" if moves else "the alert never moves"),
-        "per_alert": (
-            ALERT if per_alert else "",
-            f"later rolls have {per_alert} for each level of alert"
-            f"{what_they_mean(check, rules.per_alert)}",
-        ),
+        "per_alert": (ALERT if per_alert else "", f"each level of alert {per_alert}"),
         "spends": (
             POINTS if may_spend or rules.given_spends is not None else "",
             f"a sneak can {offers}" if spends else "there is nothing to buy",
         ),
         "sees": (POINTS if spends_after_a_throw else None, f"a sneak who may spend {seen}"),
     }
+
+
+def _possible(rules: StageRules, varied: Collection[str]) -> Mapping[str, int]:
+    """A stage's alert, less a plain failure that it only inherits, if every failure is dramatic."""
+    stage = rules.stage
+    can_change = varied or stage.twists or rules.holding or rules.per_alert or rules.given_spends
+    if stage.alert and "failure" not in stage.alert and not can_change:
+        with suppress(*CANNOT_COMPUTE):
+            odds = stage.check.odds()
+            if odds.dramatic_failure and odds.hidden and not odds.failure:
+                return {result: add for result, add in rules.alert.items() if result != "failure"}
+    return rules.alert
 
 
 def _by_result(rules: StageRules, table: Mapping[str, int]) -> str:
@@ -115,6 +128,7 @@ def _by_result(rules: StageRules, table: Mapping[str, int]) -> str:
             own = degrees.get(result, spaced(result)).replace(", ", " or ").split(" or ")
             names = [x for x in own if result in overruling or spelling(x) not in overruling]
             names = [f"{x} success" if x == "exceptional" else x for x in names]
+            names += [x for x in _finer(rules, table, result) if x not in names]
             results.setdefault(table[result], []).extend(names)
     parts = [
         f"{f'{add:+}' if add else 0} for {listing(results[add], 'or')}"
@@ -123,6 +137,16 @@ def _by_result(rules: StageRules, table: Mapping[str, int]) -> str:
     ]
     parts += [f"{table[x]:+} more with {spaced(x)}" for x in table if x in marks and table[x]]
     return ", ".join(parts)
+
+
+def _finer(rules: StageRules, table: Mapping[str, int], degree: str) -> list[str]:
+    """A degree's outcomes that this table does not tell from it, though the stage's other does."""
+    told_apart = {*rules.alert, *rules.progress} - {*table, *DEGREES}
+    return [
+        spaced(name)
+        for code, name in rules.outcome_names.items()
+        if name in told_apart and str(as_outcome(code).degree) == degree
+    ]
 
 
 def _ways_on(stage: Stage, after_pass: Sequence[str], after_failure: Sequence[str] | None) -> str:

@@ -17,7 +17,7 @@ from stealth_odds.display.live.page import live_page
 from stealth_odds.errors import InputError
 from stealth_odds.files.access import require_stamped_or_absent, write_stamped
 from stealth_odds.keywords import suggests_keywords
-from stealth_odds.report.formats.prose import prose_html
+from stealth_odds.report.formats.prose import in_authors_words, prose_html
 from stealth_odds.report.sections.subsections import with_targets
 from stealth_odds.studies.spec import TableSpec
 from stealth_odds.studies.study import Study
@@ -70,6 +70,8 @@ def share(
     digits = require_int(digits, "digits", 0, MOST_DIGITS)
     require_stamped_or_absent(Path(path))  # before the work, which may be long
     grid = _grid(subject, axes)
+    if grid.heist:
+        grid = grid._replace(in_force=in_authors_words(grid.in_force))
     title = str(title or _title(subject, grid.result))
     write_stamped(Path(path), live_page(grid, title, prose_html(spec.prose, 1), digits))
     return Path(path)

@@ -37,12 +37,16 @@ class Prowl(so.Opposed, name="blades.prowl", title="Prowling"):
     notes_on_spends = [
         so.Note(
             "ruling",
-            "Stress buys an assist only where spends allow it, since it takes a teammate who is "
-            "not rolling.",
+            "Stress is spent only on pushing. Assists are left out, since they take a teammate who "
+            "is not rolling.",
         )
     ]
     notes = [
-        so.Note("ruling", "The leader of a group action takes no stress for those who fail."),
+        so.Note(
+            "ruling",
+            "The leader of a group action takes no stress for those who fail.",
+            only_with="party",
+        ),
         so.Note(
             "convention",
             "Failing from a desperate position is dramatic.",

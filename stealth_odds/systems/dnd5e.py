@@ -142,6 +142,7 @@ class Stealth(so.Opposed, name="dnd5e.stealth", title="Sneaking"):
         so.Note(
             "ruling",
             'A whole party must stay hidden, unless group is "half", which is 5e\'s group check.',
+            only_with="party",
         ),
         so.Note(
             "convention",

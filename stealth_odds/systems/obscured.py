@@ -93,7 +93,11 @@ class Sneak(_OneHunter, so.Opposed, name="obscured.sneak", title="Sneaking"):
     default_group = "votes"
     notes = [
         *_OneHunter.notes,
-        Note("ruling", "A party counts its votes against observers as against a threshold."),
+        Note(
+            "ruling",
+            "A party counts its votes against observers as against a threshold.",
+            only_with="party",
+        ),
     ]
 
 

@@ -9,7 +9,7 @@ from stealth_odds.analysis.stages import stages
 from stealth_odds.checks.account import labelled_list
 from stealth_odds.display.drawing.map_contents import map_of
 from stealth_odds.heists.heist import Heist
-from stealth_odds.report.formats.prose import prose_lines
+from stealth_odds.report.formats.prose import in_authors_words, prose_lines
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import amount, percent
 from stealth_odds.workbench.blocks import Block, digits_of, map_rows, table_block, verdicts_of
@@ -49,7 +49,7 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
         id="rules",
         title="The heist, in words",
         sentences=prose_lines(table.spec.prose),
-        labelled=labelled_list(heist.settings_in_force()),
+        labelled=labelled_list(in_authors_words(heist.settings_in_force())),
     )
 
 

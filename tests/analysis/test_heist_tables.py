@@ -50,7 +50,7 @@ def test_summaries_give_the_clean_run_and_say_where_points_are_no_use(analysis):
     job = crew_job(points=1, alarm=2, **{"hall.legs": 2})
     summary = analysis(job).attrs["summary"]
     clean = job.odds().also["no failure left standing"]
-    assert f"{clean:.2%} of runs have no failure left standing" in summary
+    assert f"In {clean:.2%} of all runs it gets away without failing a roll" in summary
     assert "cannot be spent at hall" in summary
     assert so.stages(job)["can_spend"].tolist() == [True, False]
     with pytest.raises(so.InputError, match="heist"):

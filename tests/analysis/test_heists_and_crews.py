@@ -67,7 +67,8 @@ def test_levers():
     assert moves["points", "+1"] == pytest.approx(25)
     assert moves["alarm", "+1"] == pytest.approx(50)
     assert moves["yard.observers", "+1"] == pytest.approx(-2.5)
-    assert "Left out alarm level (+1)" in so.levers(two_doors(alarm=2)).attrs["summary"]
+    summary = so.levers(two_doors(alarm=2)).attrs["summary"]
+    assert "Left out alert at which the crew is caught (+1)" in summary
 
 
 def test_worth_moves_every_rating():

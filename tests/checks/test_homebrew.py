@@ -104,7 +104,7 @@ def test_the_rules_are_echoed():
         "observer",
     )
     notes = " ".join(note.text for note in check.notes)
-    for words in ["2d6 plus the sneak's rating", "12 or more wins whatever", "losing by 4 or"]:
+    for words in ["2d6 plus the sneak's rating", "natural 12 always wins", "Losing by 4 or"]:
         assert words in notes
         assert words in check.__doc__
 

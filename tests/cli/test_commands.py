@@ -286,7 +286,9 @@ def test_prices_and_a_party_of_one_are_spelled_out(run, line, words):
 
 
 def test_list_gives_a_checks_outcomes_marks_and_spends(run):
-    assert "  - Invoke: 1 fate point, up to 2 times on each roll.\n" in run("list fate.hide")
+    assert "  - Invoke: 1 fate point, up to 2 times per sneak on each roll.\n" in run(
+        "list fate.hide"
+    )
     assert "  success: full success; partial success\n" in run("list blades.prowl")
     shadowing = run("list wod.shadow")
     assert "Marks, which can come with an outcome\n  suspicion\n" in shadowing

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import stealth_odds as so
 from stealth_odds import Heist, Stage
-from stealth_odds.analysis.varying.playable_axes import playable_axes
+from stealth_odds.analysis.varying.heist_controls import heist_controls
 from stealth_odds.display.explorer.one_heist import OneHeist
 from tests.agreement import runs_agree
 from tests.heists.test_heist import COIN
@@ -198,7 +198,7 @@ def test_the_usual_analyses_take_a_heist_that_uses_everything():
     assert all("for Mara" in each for each in so.plan(heist)["when"] if each.startswith("At"))
     assert so.weak_links(heist)["member"].tolist() == ["Mara", "Jun"]
     assert {"Mara.points", "starts_with"} <= OneHeist(heist).parameters.keys()
-    assert "Mara.points" in playable_axes(heist)
+    assert "Mara.points" in heist_controls(heist, None).axes
 
 
 def worth(heist):

@@ -71,7 +71,7 @@ def test_every_argument_of_a_heist_is_in_the_account(name):
 def test_what_most_stages_share_is_said_once():
     lines = dict(labelled_list(parse_study(MUSEUM).heists["museum"].settings_in_force()))
     assert lines["Game"] == "Hiding in Fate 3, except at “roof”."
-    assert "face (rated 3) and muscle (rated 2). Each of them rolls" in lines["Crew"]
+    assert "face (rated 3) and muscle (rated 2). Each is a sneak" in lines["Crew"]
     assert lines["At “fence”"] == "A guard rated 0; then “yard” or “roof”."
     assert lines["At “roof”"].startswith("Skulking in Fate 3; ")
     assert lines["At “vault”"].startswith("Only rogue rolls; a guard rated 3; retries until")
@@ -116,7 +116,7 @@ WANTED = {
         "face (rated 3)",
         "when the alert reaches 2",
         "+1 for failure",
-        "modifier +1 for each level of alert",
+        "level of alert adds 1 to",
         "sneak can invoke",
         "then “vault”",
     ],

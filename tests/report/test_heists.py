@@ -26,7 +26,7 @@ def test_a_heist_that_no_table_uses_has_a_whole_section(museum):
     rest = [f"museum-{each}" for each in parts]
     assert list(museum) == ["museum-play-styles", "museum", *rest, "cross-check"]
     assert museum["museum"].finding.startswith(
-        "In Fate 3, with the alarm at 2 and 1 fate point, the crew gets away 76% of the time"
+        "In Fate 3, with 1 fate point and the alarm at 2, the crew gets away 76% of the time"
     )
     assert museum["museum-points"].finding == (
         "Giving the crew 1 fate point raises the odds from 46% to 76%. "
@@ -122,7 +122,7 @@ def test_a_title_with_a_lone_surrogate(format, tmp_path):
 
 def test_owned_points_and_the_whole_plan():
     found = subsections((Path(__file__).parent / "samples/embassy.toml").read_text("utf-8"))
-    assert found["embassy-points"].finding.startswith("Giving each owner 2 fate points takes")
+    assert found["embassy-points"].finding.startswith("Giving each of Ines and Bo 2 fate points")
     assert len(found["embassy-plan"].bullets) == 5 < len(found["embassy-whole-plan"].bullets)
     for part in "play-styles", "hauls", "points", "routes", "weak-links":
         assert "loot" in found[f"embassy-{part}"].finding

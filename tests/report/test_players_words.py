@@ -224,5 +224,5 @@ def test_the_built_in_report_has_no_target_to_miss():
 
 
 def test_plurals():
-    words = [plural(2, each) for each in ("push", "Benny", "key", "stress", "leg")]
-    assert words == ["2 pushes", "2 Bennies", "2 keys", "2 stresses", "2 legs"]
+    words = [plural(2, each) for each in ("push", "Benny", "key", "boss", "leg")]
+    assert words == ["2 pushes", "2 Bennies", "2 keys", "2 bosses", "2 legs"]

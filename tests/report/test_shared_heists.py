@@ -40,8 +40,11 @@ def test_the_points_run_on_to_the_target(tmp_path):
     # With p points, 4 doors take 4 heads in 4 + p tosses: 0.9270 with 8, and 0.9539 with 9.
     page = so.share(corridor(4, 'expect.hidden = ["95%", "99%"]'), tmp_path / "job.html")
     assert controls_of(page)["points"] == [str(points) for points in range(10)]
-    details = {note["details"][0] for note in data_of(page)["notes"][1:]}
-    assert details == {"Meets the target of 95% to 99%", "Misses the target of 95% to 99%"}
+    verdicts = {note["verdict"] for note in data_of(page)["notes"][1:]}
+    assert verdicts == {
+        f"{x}: the target is 95% to 99%" for x in ("Too hard", "In range", "Too easy")
+    }
+    assert data_of(page)["target"] == [0.95, 0.99]
 
 
 def test_with_no_target_the_points_run_on_until_they_gain_little(tmp_path):
@@ -63,7 +66,7 @@ def test_the_stages_that_matter_most_have_controls_and_the_rest_are_named(tmp_pa
     guards = [name for name in controls_of(page) if name.endswith(".observers")]
     assert guards == [*(f"hall {n}.observers" for n in range(1, len(guards))), "vault.observers"]
     assert opening_cell(page) == expected(heist)
-    held = page.read_text("utf-8").partition("held as it is here, including")[2].split("</p>")[0]
+    held = page.read_text("utf-8").partition("There is no control for")[2].split("</p>")[0]
     assert [n for n in range(1, 8) if f"hall {n}" in held] == [*range(len(guards), 8)]
 
 
@@ -74,10 +77,86 @@ def test_the_command_lines_changes_are_on_the_page(tmp_path):
     assert result.exit_code == 0
     text = page.read_text("utf-8")
     assert "Only Ines rolls; a guard rated 5" in text
-    assert "With eager spending" in text
+    assert "(eager spending)" in text
     assert "<strong>catwalk</strong>" in text
     assert 'alt="The map of the heist"' in text
     assert "." not in opening_cell(page)["hidden"]
+
+
+def test_each_setting_says_which_way_the_crew_goes(tmp_path):
+    ways = [so.Stage("door", COIN, next=[]), so.Stage("bribe", None, cost=1)]
+    hall = so.Stage("hall", COIN, next=["door", "bribe"])
+    heist = so.Heist([hall, *ways], spends=[])
+    page = so.share(heist, tmp_path / "job.html", points=[0, 1])
+    assert [note["details"][-1] for note in data_of(page)["notes"][1:]] == [
+        "Way taken: “door” after “hall”",
+        "Way taken: “bribe” after “hall”",
+    ]
+
+
+def declared(game, heist=""):
+    return parse_study(f"""
+        [[systems]]
+        name = "mine"
+        sneak = "2d6+skill"
+        observer = "7+observer"
+        ties = "sneak"
+        tiers = [0, 1, 2, 3, 4]
+        {game}
+        [[heists]]
+        name = "job"
+        check = "mine.sneak"
+        stages = [{{ name = "door", set = {{ skill = 1, observers = 1 }} }}]
+        {heist}
+    """)
+
+
+def test_a_games_own_prose_gives_its_rules(tmp_path):
+    table = declared('prose = "Throw **two** dice."').tables["job"]
+    text = so.share(table, tmp_path / "job.html", alarm=[1, 2]).read_text("utf-8")
+    assert "Rules of mine:</strong> Throw two dice.</li>" in text
+
+
+def test_the_rule_never_gives_a_tie_to_the_side_that_a_heist_takes_it_from():
+    assert "equal or beat 7" in told(declared("").heists["job"])["Rules of mine"]
+    lines = told(declared("", 'set = { ties = "observer" }').heists["job"])
+    assert "equal or beat" not in lines["Rules of mine"]
+    assert "ties going to the guard" in " ".join(lines.values()).lower()
+
+
+@pytest.mark.parametrize(("natural", "words"), [(2, "A natural 2 always"), (3, "3 or less always")])
+def test_the_lowest_natural_roll_has_no_or_less(natural, words):
+    heist = declared(f"dramatic = {{ natural = {natural} }}").heists["job"]
+    assert words in told(heist)["Rules of mine"]
+
+
+def test_a_push_is_spelled_out_and_luck_has_no_plural():
+    game = 'point_name = "luck"\nspends = [{ reroll = "face < 3", most = 50 }]'
+    points = told(declared(game, "points = 2").heists["job"])["Points"]
+    assert points.startswith("2 luck for the whole job")
+    assert "(1 luck, as often as wanted): after the throw, all the dice that show" in points
+
+
+def test_results_are_listed_as_they_can_happen():
+    prowl, alert = so.blades.Prowl(skill=1), {"partial success": 1, "failure": 2}
+    roof = so.Stage("roof", prowl.replace(position="desperate"), alert={"dramatic_failure": 3})
+    yard = so.Stage("yard", prowl, must_pass=4)
+    lines = " ".join(told(so.Heist([yard, roof], alert=alert, progress={"success": 2})).values())
+    assert "+2 for success or partial success" in lines
+    assert "+1 for partial success, +3 for dramatic failure" in lines
+
+
+def test_rulings_on_parties_and_legs_need_a_party_and_legs():
+    def notes(check):
+        return " ".join(x.text for x in so.Heist([so.Stage("a", check)], points=1).notes_in_force)
+
+    alone = so.blades.Prowl(skill=1)
+    assert not re.search("group action|shares one pool", notes(alone))
+    assert "group action" in notes(so.Scene(alone, party=[1, 2]))
+    assert " leg " not in notes(so.Scene(alone, party=[1, 2]))
+    assert " leg " in notes(so.Scene(alone, legs=2))
+    assert "hush" not in notes(so.fate.Hide(skill=2, observers=1))
+    assert "hush" in notes(so.fate.Hide(skill=2, observers=1, stunts="hush"))
 
 
 def test_a_shared_table_has_its_own_digits(tmp_path):
@@ -96,7 +175,7 @@ def test_a_thing_that_helps_at_one_stage_of_several_is_listed_there():
     safe = so.Stage("safe", COIN, holding={"key": {"modifier": 2}})
     lines = told(so.Heist([so.Stage("a", COIN), so.Stage("b", COIN), safe], starts_with="key"))
     assert lines["Things"] == "The crew starts with “key”."
-    assert "holds “key”, its rolls have sneak's modifier +2" in lines["At “safe”"]
+    assert "Holding “key” adds 2 to the Stealth check" in lines["At “safe”"]
     assert lines["At every stage with a roll"] == "A guard rated 1."
 
 
@@ -121,7 +200,7 @@ def test_a_passive_perception_is_said_once():
 def test_what_a_table_varies_is_explained_but_not_given():
     heist = so.load_study(SAMPLES / "lighthouse.toml").heists["light"]
     lines = told(heist, "alarm", "spending", "stake", "Oda.skill")
-    assert "reaches the alarm level." in lines["Alert"]
+    assert "reaches its limit." in lines["Alert"]
     assert "with hoarding spending, it spends only at the last check" in lines["Play"]
     assert "250" not in lines["Play"]
     assert lines["Crew"].startswith("A crew of Oda and Pim (rated 1).")

@@ -1,12 +1,12 @@
 """The class of a declared system's check."""
 
 import copyreg
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, ClassVar, cast
 
-from stealth_odds.checks.account import Named, Setting
+from stealth_odds.checks.account import Named, Rules, Setting
 from stealth_odds.checks.check import Opposed
 from stealth_odds.checks.homebrew.ambiguities import require_one_meaning
 from stealth_odds.checks.homebrew.as_written import as_written, rules_stated
@@ -31,7 +31,7 @@ from stealth_odds.checks.homebrew.sneaks_reading import (
 from stealth_odds.checks.homebrew.spends import Push, read_declared_spends
 from stealth_odds.checks.homebrew.throws import Throw, throw_of
 from stealth_odds.checks.homebrew.unused_keys import require_all_used
-from stealth_odds.checks.homebrew.wording import TIE_WORDS, rules_in_words
+from stealth_odds.checks.homebrew.wording import push_in_words, rules_in_words
 from stealth_odds.checks.notes import Note
 from stealth_odds.checks.roles import USUAL_NAMES
 from stealth_odds.checks.spends import Spend
@@ -125,6 +125,23 @@ class HomebrewCheck(Opposed, metaclass=_HomebrewClass):
         for key, value in stated.items():
             yield key, Setting(texts[key], "system", data=value)
 
+    @classmethod
+    def rules_in_words(cls, apart_from: Collection[str] = ()) -> Rules:
+        """Its own sentences say who wins a tie, unless that is left to the caller."""
+        game = cls.sneak_side.game
+        if "_declaration" not in vars(cls):
+            return super().rules_in_words(apart_from)
+        rules = super().rules_in_words([*apart_from, "ties"])._replace(prose=game.prose)
+        if "ties" not in apart_from:
+            return rules
+        sentences = rules_in_words(cls.sneak_side, cls._opposition, cls.declared, None)
+        return rules._replace(sentences=list(sentences))
+
+    def spend_in_words(self, spend: object) -> str:
+        if not isinstance(spend, Push):
+            return ""
+        return push_in_words(self.sneak_side, self.declared, spend.keys)
+
     def has_house_rule(self) -> bool:
         """Whether a subclass has changed the contest, so that its dice may not be the game's."""
         return type(self).contest is not HomebrewCheck.contest
@@ -205,9 +222,9 @@ def check_class(declaration: str) -> type[HomebrewCheck]:
         name: replace(each.annotated(name, kind), role=USUAL_NAMES.get(name))
         for name, (kind, each) in parameters.items()
     }
-    sentences = list(rules_in_words(sneak, opposition, declared, spends))
+    sentences = list(rules_in_words(sneak, opposition, declared, game.ties))
     body: dict[str, Any] = {
-        "__doc__": " ".join([*sentences, TIE_WORDS[game.ties]] if game.ties else sentences),
+        "__doc__": " ".join(sentences),
         "__annotations__": {name: kind for name, (kind, _) in parameters.items()},
         "notes": [Note("rule", x) for x in sentences] + [Note("ruling", x) for x in game.rulings],
         "outcome_names": outcomes.names if game.outcomes else {},

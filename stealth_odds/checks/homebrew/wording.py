@@ -8,10 +8,8 @@ from stealth_odds.checks.homebrew.inner_keys import Threshold
 from stealth_odds.checks.homebrew.named_dice import faces_in_words
 from stealth_odds.checks.homebrew.push_keys import PushKeys
 from stealth_odds.checks.homebrew.sides import Side
-from stealth_odds.checks.homebrew.spends import Push
 from stealth_odds.checks.parameters import Parameter
-from stealth_odds.checks.spends import Spend
-from stealth_odds.dice.notation.parts import Dice, NamedValue, written_faces
+from stealth_odds.dice.notation.parts import Dice, NamedValue, written_faces, written_number
 from stealth_odds.dice.notation.wording import describe, dice_thrown, for_players
 from stealth_odds.words import capital, listing, quoted, spaced
 
@@ -38,18 +36,22 @@ def rules_in_words(
     sneak: Side,
     opposition: Side | None,
     parameters: Mapping[str, Parameter],
-    spends: Sequence[Spend],
+    ties: str | None,
 ) -> Iterator[str]:
-    """A sentence for each rule but the tie rule, which is a parameter."""
+    """A sentence for each rule. With no `ties`, they leave open who wins one."""
     ours = _SideInWords(sneak, parameters)
     theirs = _SideInWords(opposition, parameters) if opposition else None
     yield from ours.throw()
     yield from ours.counts()
     yield from ours.total()
-    if theirs and theirs.side.is_rated:
+    if theirs and theirs.side.is_rated and (sneak.rolls_under or not theirs.is_a_number):
         yield from theirs.throw()
         yield from theirs.total()
-    yield from _rolling_under(ours, theirs) if sneak.rolls_under else _what_to_beat(ours, theirs)
+    if sneak.rolls_under:
+        yield from _rolling_under(ours, theirs)
+        yield from [TIE_WORDS[ties]] if ties else []
+    elif theirs:
+        yield _what_to_beat(ours, theirs, ties)
     game = sneak.game
     who = "Either side" if sneak.rolls_under and opposition else "The sneak"
     for verb, test in ("fails", game.always_fails), ("succeeds", game.always_succeeds):
@@ -61,9 +63,11 @@ def rules_in_words(
     yield from _results(ours, "dramatic_failure", "failure", game.dramatic)
     for name, test in game.marks.items():
         yield f"Hidden or not, the result is marked {quoted(name)} if {ours.test(test)}."
-    for spend in spends:
-        if isinstance(spend, Push):
-            yield f"For {quoted(spend)} in a heist, {ours.push(spend.keys)}."
+
+
+def push_in_words(sneak: Side, parameters: Mapping[str, Parameter], keys: PushKeys) -> str:
+    """A clause on what a spend throws again."""
+    return _SideInWords(sneak, parameters).push(keys)
 
 
 class _SideInWords:
@@ -84,6 +88,22 @@ class _SideInWords:
     def roll(self) -> str:
         """Its formula."""
         return describe(for_players(self.side.formula.parsed, self.phrases.nouns))
+
+    @property
+    def is_a_number(self) -> bool:
+        """Whether it is only something to reach, with nothing to throw or work out."""
+        return not (self.side.formula.dice or self.side.total)
+
+    def natural(self, number: int, beyond: str) -> str:
+        """As in "natural 3 or less", but "natural 2" where plain dice show no less."""
+        formula = self.side.natural_formula or self.side.formula
+        dice = formula.dice
+        if len(dice) == 1 and dice[0] in formula.terms and _only_adds_up(dice[0]):
+            count = written_number(dice[0].keep.number if dice[0].keep else dice[0].count)
+            faces = written_faces(dice[0].sides)
+            if count and faces and number == count * faces[0 if beyond == "or less" else -1]:
+                return f"natural {number}"
+        return f"natural {number} {beyond}"
 
     @property
     def _changes_dice(self) -> bool:
@@ -173,13 +193,24 @@ class _SideInWords:
         return "; ".join(worths) or "nothing"
 
 
-def _what_to_beat(sneak: _SideInWords, opposition: _SideInWords | None) -> Iterator[str]:
-    if opposition and not opposition.side.is_rated:
-        goal = f"{'at least' if sneak.game.ties in (None, 'sneak') else 'over'} {opposition.roll}"
-        what = "total" if sneak.side.total else "roll"
-        yield f"No guard rolls. The sneak stays hidden if the {what} is {goal}."
-    else:
-        yield "The sneak stays hidden by beating every guard."
+def _only_adds_up(dice: Dice) -> bool:
+    """Whether its result is the sum of a stated number of faces."""
+    is_changed = dice.explosion or dice.successes or dice.minimum or dice.maximum
+    return not (is_changed or (dice.keep and dice.keep.drop))
+
+
+def _what_to_beat(sneak: _SideInWords, opposition: _SideInWords, ties: str | None) -> str:
+    ours, is_rated = "total" if sneak.side.total else "roll", opposition.side.is_rated
+    if ties is None and sneak.game.ties is None:
+        ties = "sneak"  # the game has no choice of tie rule
+    opening = "To stay hidden"
+    goal = f"every guard's {'total' if opposition.side.total else 'roll'}"
+    if not is_rated or opposition.is_a_number:
+        opening = "No guard rolls. To stay hidden" + " from a guard" * is_rated
+        goal = opposition.roll
+    verb = "equal or beat" if ties == "sneak" else "beat"
+    tie = "" if ties in (None, "sneak") else f" {TIE_WORDS[ties]}"
+    return f"{opening}, the sneak's {ours} must {verb} {goal}.{tie}"
 
 
 def _rolling_under(sneak: _SideInWords, guard: _SideInWords | None) -> Iterator[str]:
@@ -210,14 +241,12 @@ def _results(
     """What the results on one side of the contest are called: the outer degree, then the plain."""
     game, is_win = sneak.game, plain == "success"
     how = "staying hidden" if is_win else "being noticed"
-    causes, automatic = _causes(sneak, thresholds, is_win=is_win)
-    if causes:
-        first, *others = game.outcomes_of(outer)
-        name = quoted(spaced(outer) if others else first)
-        yield f"{capital(how)} is called {name} {listing(causes, 'or')}."
-        yield from automatic
-        if others:
-            yield from _finer(sneak, outer, "that")
+    first, *others = game.outcomes_of(outer)
+    name = quoted(spaced(outer) if others else first)
+    causes = [x for each in thresholds for x in _causes(sneak, each, name, is_win=is_win)]
+    yield from causes
+    if causes and others:
+        yield from _finer(sneak, outer, "such a result")
     if plain in game.outcomes:
         yield from _finer(sneak, plain, f"otherwise, {how}" if causes else how)
 
@@ -228,24 +257,22 @@ def _finer(sneak: _SideInWords, degree: str, subject: str) -> Iterator[str]:
     yield f"{capital(subject)} is called {', or else '.join([*names, quoted(rest)])}."
 
 
-def _causes(
-    sneak: _SideInWords, thresholds: Iterable[Threshold], *, is_win: bool
-) -> tuple[list[str], list[str]]:
-    """A phrase for each way to reach an outer degree, and a sentence for each critical."""
+def _causes(sneak: _SideInWords, way: Threshold, name: str, *, is_win: bool) -> Iterator[str]:
+    """A sentence for each way to reach the outer degree of this name."""
     rolls_under = sneak.side.rolls_under
-    causes, automatic, beyond = [], [], "or more" if is_win != rolls_under else "or less"
-    good, bad = ("succeeding", "failing") if rolls_under else ("winning", "losing")
-    for each in thresholds:
-        if each.margin is not None:
-            causes.append(f"on {good if is_win else bad} by {each.margin} or more")
-        if each.total is not None:
-            causes.append(f"on a total of {each.total} {beyond}")
-        if each.natural is not None:
-            natural = f"natural {each.natural} {beyond}"
-            causes.append(f"on a {natural}")
-            if each.automatic:
-                effects = ("succeeds", "fails") if rolls_under else ("wins", "loses")
-                automatic.append(f"A {natural} {effects[not is_win]} whatever the totals.")
-        if each.when is not None:
-            causes.append(f"if {sneak.test(each.when)}")
-    return causes, automatic
+    beyond = "or more" if is_win != rolls_under else "or less"
+    how = "Staying hidden" if is_win else "Being noticed"
+    good, bad = ("Succeeding", "Failing") if rolls_under else ("Winning", "Losing")
+    if way.margin is not None:
+        yield f"{good if is_win else bad} by {way.margin} or more counts as {name}."
+    if way.total is not None:
+        yield f"{how} with a total of {way.total} {beyond} counts as {name}."
+    if way.natural is not None:
+        natural = sneak.natural(way.natural, beyond)
+        if way.automatic:
+            effects = ("succeeds", "fails") if rolls_under else ("wins", "loses")
+            yield f"A {natural} always {effects[not is_win]}, and counts as {name}."
+        else:
+            yield f"{how} with a {natural} counts as {name}."
+    if way.when is not None:
+        yield f"{how} counts as {name} if {sneak.test(way.when)}."

@@ -76,8 +76,9 @@ export function lineSample(style) {
  * @param {number | null} place Where the axis's control stands, if it has one.
  * @param {Line[]} lines
  * @param {boolean} fitsScale Whether the scale may stop short of 100%.
+ * @param {number[] | null} target The lowest and highest chance that is wanted, to be shaded.
  */
-export function drawCurve(svg, width, axis, place, lines, fitsScale = false) {
+export function drawCurve(svg, width, axis, place, lines, fitsScale = false, target = null) {
   const height = Math.round(Math.min(300, Math.max(210, 0.55 * width)));
   const [left, right, top, bottom] = [44, width - 8, 10, height - 44];
   const numbers = axis.numbers ?? axis.labels.map((_, at) => at);
@@ -89,6 +90,11 @@ export function drawCurve(svg, width, axis, place, lines, fitsScale = false) {
 
   svg.replaceChildren();
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  if (target) {
+    const [low, high] = target.map((chance) => Math.min(bottom, Math.max(top, y(chance))));
+    shape(svg, "path", { class: "so-target", d: `M${left} ${low}H${right}V${high}H${left}z` });
+    shape(svg, "text", { x: left + 4, y: high < top + 16 ? high + 13 : high - 4 }, "target");
+  }
   for (const percent of [0, 1, 2, 3, 4].map((count) => count * step)) {
     const level = y(percent / 100);
     shape(svg, "path", { class: "so-grid", d: `M${left} ${level}H${right}` });

@@ -70,6 +70,7 @@ def lookup(result: AnalysisResult, digits: int, start: Mapping[str, Any]) -> dic
         "about": sentences(fixed, f"~ {sampling}, so not exact" if sampling else ""),
         "axes": [_control(axis, start) for axis in axes],
         "along": axes.index(main_axis(axes)) if axes else None,
+        "target": result.wanted.get(headline),
         "texts": texts,
         "chances": chances,
         "headline": {"name": headline, "cells": by_cell(figures[0])},
@@ -169,8 +170,8 @@ def _notes(
 ) -> tuple[list[dict[str, Any]], list[int]]:
     """Each different note on a row, and each row's index among them.
 
-    A note has the row's other columns in words, the degrees that are only our convention, and a
-    heist's loot. In a row with no odds, the prose says why.
+    A note has the row's other columns in words, the degrees that are only our convention, a
+    heist's loot, and how the headline meets its target. In a row with no odds, the prose says why.
     """
     said = {*shown, *result.keys, *(axis.name for axis in axes), *result.names(Unit.TRIALS)}
     said |= {"loot"} & {*result.means}
@@ -189,26 +190,31 @@ def _notes(
         details.append([f"{capital(column.heading)}: {text}" if text else "" for text in texts])
         if column.unit is Unit.PROSE:
             reasons.append(texts)
-    details[:0] = (_against_target(result, name) for name in result.wanted)
-    index_of: dict[tuple[str, Sequence[str], Sequence[str], str], int]
-    index_of = {(_NOT_IN_TABLE, (), (), ""): 0}
+    details[:0] = (_against_target(result, name) for name in result.wanted if name != shown[0])
+    verdicts = _against_target(result, shown[0]) if shown[0] in result.wanted else [""] * len(loot)
+    index_of: dict[tuple[str, Sequence[str], Sequence[str], str, str], int]
+    index_of = {(_NOT_IN_TABLE, (), (), "", ""): 0}
     indexes = []
     for row, conventions in enumerate(result.conventions_by_row()):
         if answered[row]:
-            note = "", tuple(x[row] for x in details if x[row]), tuple(conventions), loot[row]
+            told = tuple(x[row] for x in details if x[row])
+            note = "", told, tuple(conventions), loot[row], verdicts[row]
         else:
-            note = " ".join(each[row] for each in reasons).strip() or _NOT_IN_TABLE, (), (), ""
+            note = " ".join(each[row] for each in reasons).strip() or _NOT_IN_TABLE, (), (), "", ""
         indexes.append(index_of.setdefault(note, len(index_of)))
-    fields = "problem", "details", "conventions", "loot"
+    fields = "problem", "details", "conventions", "loot", "verdict"
     notes = [dict(zip(fields, note, strict=True)) for note in index_of]
-    return [{x: note[x] for x in note if note[x] or x != "loot"} for note in notes], indexes
+    return [{x: note[x] for x in note if note[x] or x in fields[:3]} for note in notes], indexes
 
 
 def _against_target(result: AnalysisResult, name: str) -> list[str]:
     """For each row, whether it meets the design target for one column."""
     column = "" if name == "hidden" else f" for {result.heading(name)}"
-    target = f"the target{column} of {target_in_words(result, name)}"
-    return [f"{'Misses' if x else 'Meets'} {target}" for x in missed_rows(result, name)]
+    target = f"the target{column} is {target_in_words(result, name)}"
+    low, high = ("Too hard", "Too easy") if name == "hidden" else ("Too low", "Too high")
+    is_low = numbers(result, name, may_have_gaps=True) < result.wanted[name][0]
+    verdicts = np.where(missed_rows(result, name), np.where(is_low, low, high), "In range")
+    return [f"{verdict}: {target}" for verdict in verdicts.tolist()]
 
 
 def _packed(indexes: Any) -> dict[str, Any]:

@@ -73,11 +73,8 @@ def _what_is_held(grid: LiveGrid) -> str:
         return ""
     if grid.heist is None:
         return "These hold wherever the controls stand."
-    text = (
-        "This is the heist before any control is moved. What has no control is held as it is here"
-    )
-    left_out = listing(at_most(_MOST_HELD, grid.left_out))
-    return f"{text}, including {left_out}." if left_out else f"{text}."
+    left_out = listing(at_most(_MOST_HELD, grid.left_out), "or")
+    return f"There is no control for {left_out}." if left_out else ""
 
 
 def _map(heist: Challenge) -> str:

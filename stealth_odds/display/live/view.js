@@ -87,6 +87,7 @@ class View {
     this.caption = element(answer, "span", "so-caption");
     this.headline = element(answer, "strong", "so-headline");
     this.loot = element(answer, "span", "so-loot");
+    if (this.data.target) this.verdict = element(answer, "span", "so-verdict");
     this.problem = element(answer, "span", "so-problem");
 
     const controls = element(top, "div", "so-controls");
@@ -165,6 +166,7 @@ class View {
     this.caption.textContent = game ? `${data.title} in ${game}` : data.title;
     this.headline.textContent = note.problem ? "" : headline.text;
     this.loot.textContent = note.loot ? `with ${note.loot} loot on average` : "";
+    if (this.verdict) this.verdict.textContent = note.verdict ?? "";
     this.problem.textContent = note.problem;
     this.showSetting?.(this.places, headline.text);
 
@@ -245,6 +247,8 @@ class View {
       axis,
       this.places[this.along],
       lines,
+      false,
+      this.data.target,
     );
   }
 }

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from stealth_odds.checks.account import Account
 from stealth_odds.text_table import escape_markdown
 
 _SAFE_LINK = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
@@ -36,6 +37,15 @@ def prose_html(source: str, under: int) -> str:
 def prose_markdown(source: str, under: int) -> str:
     """The prose as Markdown again, in which a reader that allows raw HTML will find none."""
     return _blocks(SyntaxTreeNode(_tokens(source, under)).children)
+
+
+def in_authors_words(account: Account) -> Account:
+    """An account, with each game's own prose in place of our sentences on its rules."""
+    return account | {
+        key: each._replace(rules=each.rules._replace(sentences=[" ".join(lines)]))
+        for key, each in account.items()
+        if each.rules.prose and (lines := prose_lines(each.rules.prose))
+    }
 
 
 def prose_lines(source: str) -> list[str]:

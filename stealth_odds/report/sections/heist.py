@@ -1,5 +1,6 @@
 """A heist's section: its range of odds, its hauls and map, its points, routes and plan."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from stealth_odds.analysis.stages import stages
 from stealth_odds.analysis.sweep import sweep
 from stealth_odds.analysis.weak_links import weak_links
 from stealth_odds.checks.account import labelled_list
+from stealth_odds.checks.parameters import Parameter
 from stealth_odds.display import charts
 from stealth_odds.errors import InputError
 from stealth_odds.heists.heist import Heist
@@ -62,6 +64,9 @@ def heist_section(name: str, heist: Heist, tables: Sequence[StudyTable]) -> Sect
     section.subsections += (_variation(table, own) for table in others if table not in leading)
     _add_whole_plan(section, name, heist)
     section.subsections.append(_rulings(name, heist))
+    for each in section.subsections:  # a heist does not know its title, which its charts show
+        subject = each.result.subject.replace(heist.title, own.title)
+        each.result = replace(each.result, subject=subject)
     return section
 
 
@@ -125,7 +130,7 @@ def _add_whole_plan(section: Section, name: str, heist: Heist) -> None:
 def _rulings(name: str, heist: Heist) -> Subsection:
     """Each ruling and convention in force at any stage, once."""
     switches = [
-        (each.standing, f"Played with {check.setting_in_words(each.name)}. {each.help}")
+        (each.standing, f"Played with {check.setting_in_words(each.name)}. {_reason(each)}".strip())
         for check in heist.stage_checks.values()
         for each in check.base_check.declared.values()
         if each.standing != "rule"
@@ -145,6 +150,11 @@ def _rulings(name: str, heist: Heist) -> Subsection:
         bullets=[f"{capital(standing)}: {reason}" for standing, reason in rows],
         show_table=False,
     )
+
+
+def _reason(parameter: Parameter) -> str:
+    """Its help, less an opening such as "Who wins on equal totals.", which only names it."""
+    return re.sub(r"^(Who|What|Which|Whether|How) [^.]*\.\s*", "", parameter.help)
 
 
 def _plain(text: str, heist: Heist) -> str:
@@ -177,16 +187,19 @@ def _against_points(name: str, heist: Heist) -> Subsection:
     hidden = dict(result.rows("points", "hidden"))
     loot = dict(result.rows("points", "loot")) if heist.most_loot else {}
     about = "" if now else heist.replace(points=1).odds_remarks()
-    if not is_shared:
-        about = f"Here each owner has the same number. The heist has {heist.points_in_words}."
-    title = f"Chance of getting away, by {plural_of(point)}{'' if is_shared else ' for each owner'}"
+    whom, points_name = "the crew", plural_of(point)
+    if not isinstance(heist.points, int):
+        whom = "each of " * (len(owned) > 1) + listing(map(named, heist.points))
+        about = (
+            f"This tries 0 to {max(hidden)} {points_name} for {whom}. "
+            f"The heist itself has {heist.points_in_words}."
+        )
+    title = f"Chance of getting away, by {points_name}{'' if is_shared else ' each'}"
     return make_subsection(
         f"{name}-points",
-        f"What {plural_of(point)} are worth",
+        f"What {points_name} {'is' if points_name == point else 'are'} worth",
         result,
-        finding=what_points_add(
-            now, point, hidden, loot, "the crew" if is_shared else "each owner"
-        ),
+        finding=what_points_add(now, point, hidden, loot, whom),
         about=about,
         chart=partial(charts.curves, title=title),
     )

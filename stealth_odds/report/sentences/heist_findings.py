@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from stealth_odds.analysis.hauls import GETS_AWAY
-from stealth_odds.analysis.heist_summary import what_is_skipped, with_loot
+from stealth_odds.analysis.heist_summary import what_is_skipped, with_loot, without_failing
 from stealth_odds.analysis.play_styles import range_of_play, styles_that_differ
 from stealth_odds.display.tables.labels import label
 from stealth_odds.float_noise import NOISE, SURE_DIGITS
@@ -28,9 +28,8 @@ def odds_finding(heist: Heist) -> str:
     odds, match = heist.odds(), match_of(heist)
     hidden, clean = percent(odds.hidden, 0), percent(odds.also[NO_FAILURE_STANDS], 0)
     sentence = capital(match.clause(hidden)) + with_loot(odds.loot if heist.most_loot else None)
-    if hidden != clean:
-        sentence += f", and {clean} of all runs have {NO_FAILURE_STANDS}"
-    return f"{sentence}. {what_is_skipped(odds.skipped)}".strip()
+    unfailing = without_failing(heist, clean) if hidden != clean else ""
+    return " ".join(filter(None, [f"{sentence}.", unfailing, what_is_skipped(odds.skipped)]))
 
 
 def spread_of_styles(words: TableWords) -> str:
@@ -82,10 +81,11 @@ def what_points_add(
     def gain(before: int, after: int) -> str:
         if not loot:
             return moves_odds(hidden[before], hidden[after])
-        return (
-            f"takes the odds from {percent(hidden[before], 0)} to {percent(hidden[after], 0)}, "
-            f"and the mean loot from {amount(loot[before])} to {amount(loot[after])}"
-        )
+        odds = f"from {percent(hidden[before], 0)} to {percent(hidden[after], 0)}"
+        haul = f"the mean loot from {amount(loot[before])} to {amount(loot[after])}"
+        if hidden[after] < hidden[before] - NOISE and loot[after] > loot[before]:
+            return f"leads to more risk for more loot: the odds go {odds}, and {haul}"
+        return f"takes the odds {odds}, and {haul}"
 
     def getting_away(given: int) -> str:
         return f"gets away {percent(hidden[given], 0)} of the time{with_loot(loot.get(given))}."

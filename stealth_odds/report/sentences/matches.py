@@ -10,7 +10,7 @@ from stealth_odds.checks.homebrew import declaration_of
 from stealth_odds.checks.parameters import Role
 from stealth_odds.checks.system import NORMAL, System
 from stealth_odds.report.sentences.phrases import Row, TableWords, quoted
-from stealth_odds.words import capital, listing, plural, spaced, with_article
+from stealth_odds.words import capital, listing, numbers_last, plural, spaced, with_article
 
 _NO_GUARD = "the game's own difficulty"
 
@@ -85,6 +85,7 @@ def match_of(
         ratings = check.value_of(guards.name)
         whom = _by_tier(system, ratings, "guard") or guards.describe(ratings)
     settings = list(map(check.setting_in_words, names))
+    settings = numbers_last(settings) if check.stage_checks else settings
     return Matchup(_game_of(check, system), who, whom, settings, verb)
 
 

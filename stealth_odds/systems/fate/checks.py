@@ -51,8 +51,16 @@ class Skulk(Moving, InAParty, so.Opposed, name="fate.skulk", title="Skulking"):
 
     notes = [
         *Moving.notes,
-        Note("ruling", "With master_of_shadows, only creeping one zone counts as hiding."),
-        Note("ruling", "like_the_wind halves any observer's movement bonus, not only a tracker's."),
+        Note(
+            "ruling",
+            "With master_of_shadows, only creeping one zone counts as hiding.",
+            only_with="master_of_shadows",
+        ),
+        Note(
+            "ruling",
+            "like_the_wind halves any observer's movement bonus, not only a tracker's.",
+            only_with="like_the_wind",
+        ),
         *IN_A_PARTY,
     ]
 

@@ -13,9 +13,15 @@ LEADING = [
 ]
 IN_A_PARTY = [
     Note(
-        "ruling", "A party's best-rated member with hush leads it as a group, with no other stunt."
+        "ruling",
+        "A party's best-rated member with hush leads it as a group, with no other stunt.",
+        only_with="hush",
     ),
-    Note("ruling", "In such a party, an ally who rolls keeps stunts and invokes of their own."),
+    Note(
+        "ruling",
+        "In such a party, an ally who rolls keeps stunts and invokes of their own.",
+        only_with="hush",
+    ),
 ]
 
 
