@@ -27,7 +27,7 @@ const extensions = [
   StreamLanguage.define(toml),
   syntaxHighlighting(colours),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "The study's text" }),
+  EditorView.contentAttributes.of({ "aria-label": "The study's text", tabindex: "0" }),
   EditorView.updateListener.of((update) => update.docChanged && publish()),
 ];
 
