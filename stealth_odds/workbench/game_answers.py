@@ -11,10 +11,11 @@ from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import Odds, outcomes_that_occur
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.checks.system_account import rule_in_words
+from stealth_odds.checks.wording import Wording
 from stealth_odds.display.palette import DEGREE_COLOURS, GAIN, MUTED, PLAIN, system_styles
 from stealth_odds.report.formats.prose import prose_lines
 from stealth_odds.studies.table import StudyTable
-from stealth_odds.words import capital, percent, spaced
+from stealth_odds.words import capital, listing, percent, plural, spaced
 from stealth_odds.workbench.blocks import (
     Bar,
     Block,
@@ -146,9 +147,12 @@ def _beside_others(draft: Draft, encounter: Encounter) -> Block:
     curve = Curve(
         title="sneak's tier", labels=tiers, numbers=None, place=place, lines=lines, fits_scale=False
     )
+    people = [plural(len(encounter.sneaks), "sneak"), Wording(person="guard").describe(guards)]
     block = table_block("others", title, result)
     block["curve"] = curve
-    block["sentences"] = ["Each game is at its usual rulings, and in normal conditions."]
+    block["sentences"] = [
+        f"Each game is at its usual rulings, in normal conditions, with {listing(people)}."
+    ]
     return block
 
 

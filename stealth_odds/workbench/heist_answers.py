@@ -44,7 +44,7 @@ def answers(draft: Draft, view: View) -> Iterator[Block]:
     yield Block(
         id="plan", title=plan_title(heist), bullets=in_sentences(advice), notes=[*advice.caveats]
     )
-    yield table_block("stages", "Stage by stage", by_stage, digits)
+    yield table_block("stages", "Stage by stage", by_stage.without_columns("can_spend"), digits)
     yield Block(
         id="rules",
         title="The heist, in words",

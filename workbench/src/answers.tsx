@@ -29,7 +29,6 @@ export function Answers() {
 }
 
 function Answer({ block, isStale }: { block: Block; isStale: boolean }) {
-  const notes = [...(block.table?.notes ?? []), ...(block.notes ?? [])];
   const table = block.table && <Cells table={block.table} title={block.title} />;
   const article = (
     <article
@@ -105,7 +104,7 @@ function Answer({ block, isStale }: { block: Block; isStale: boolean }) {
           </button>
         </div>
       ))}
-      {notes.map((note) => (
+      {block.notes?.map((note) => (
         <p key={note} class="help">
           {note}
         </p>
@@ -169,6 +168,11 @@ function Cells({ table, title }: { table: Table; title: string }) {
           ))}
         </tbody>
       </table>
+      {table.notes.map((note) => (
+        <p key={note} class="help">
+          {note}
+        </p>
+      ))}
     </section>
   );
 }
