@@ -1,5 +1,6 @@
 """One web page in which anybody can play with the odds."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -70,9 +71,10 @@ def share(
     digits = require_int(digits, "digits", 0, MOST_DIGITS)
     require_stamped_or_absent(Path(path))  # before the work, which may be long
     grid = _grid(subject, axes)
-    if grid.heist:
-        grid = grid._replace(in_force=in_authors_words(grid.in_force))
     title = str(title or _title(subject, grid.result))
+    if grid.heist:
+        titled = replace(grid.result, subject=grid.result.subject.replace(grid.heist.title, title))
+        grid = grid._replace(result=titled, in_force=in_authors_words(grid.in_force))
     write_stamped(Path(path), live_page(grid, title, prose_html(spec.prose, 1), digits))
     return Path(path)
 
