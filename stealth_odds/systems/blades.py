@@ -37,8 +37,8 @@ class Prowl(so.Opposed, name="blades.prowl", title="Prowling"):
     notes_on_spends = [
         so.Note(
             "ruling",
-            "Stress is spent only on pushing. Assists are left out, since they take a teammate who "
-            "is not rolling.",
+            "Stress is spent only on pushing. Assists are left out, since who is free to help "
+            "depends on the story.",
         )
     ]
     notes = [

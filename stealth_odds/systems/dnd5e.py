@@ -125,7 +125,7 @@ class Stealth(so.Opposed, name="dnd5e.stealth", title="Sneaking"):
         shared=True,
     )
     ties: so.Ties = so.ruling(
-        "Who wins on equal totals. A tie leaves things as they were.", "sneak"
+        "Who wins on equal totals. By default, the sneak stays hidden.", "sneak"
     )
     margin: int = so.convention(
         "Winning or losing by this much is exceptional or dramatic.",

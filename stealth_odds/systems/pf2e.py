@@ -38,7 +38,7 @@ class Sneak(so.Opposed, name="pf2e.sneak", title="Sneaking"):
         so.Note("ruling", "The sneak starts unseen, and with no cover is taken to be concealed."),
         so.Note(
             "convention",
-            "A critical success is exceptional, though Sneak gives it nothing more.",
+            "A critical success is exceptional, though it hides no better than a success.",
             (so.Degree.EXCEPTIONAL,),
         ),
     ]

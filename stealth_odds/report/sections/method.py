@@ -160,7 +160,8 @@ def _cross_check(checks: Mapping[Challenge, str]) -> Subsection:
     times = listing(dict.fromkeys(f"{pick(by_trials):,}" for pick in (min, max)), "to")
     about = (
         "As a check on the sums, the dice were also thrown. Thrown dice never match exactly, so "
-        "each gap is tested against luck. If the sums are right, 1 report in 1,000 doubts them."
+        "each gap is tested against luck. About one exact chance in 20 lies just outside its "
+        "interval, which is no disagreement. Right sums are doubted in 1 report in 1,000."
     )
     if min(by_trials) < TRIALS:
         about += " A very long check is thrown fewer times, so only a larger error would show."

@@ -140,7 +140,7 @@ def _opening(matches: Sequence[_EvenMatch]) -> str:
     if is_own(game.name):
         if ranking and not first.has_guards:
             sentences.append(
-                "With no even match, it cannot be called kinder or harsher than other games."
+                "With no even match, its place among other games rests on what the roll must reach."
             )
             ranking = []
         sentences.append(_introduction([x.system for x in matches if not is_own(x.system.name)]))
