@@ -47,8 +47,9 @@ workbench: build/workbench
 	$(PYTHON) -m http.server --bind 127.0.0.1 --directory build/workbench 8000
 
 test-workbench: $(VENV)/.test build/workbench
-	node workbench/scripts/run-python.mjs workbench/tests/reference_cases.py & references=$$!; \
-	$(BIN)/python -m pytest workbench/tests && wait $$references
+	node workbench/scripts/run-python.mjs workbench/tests/reference_cases.py
+	node workbench/scripts/run-python.mjs workbench/tests/every_start.py
+	$(BIN)/python -m pytest workbench/tests
 
 lint-workbench: workbench/node_modules
 	cd workbench && npm run --silent lint
