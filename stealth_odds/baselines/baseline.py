@@ -1,16 +1,16 @@
 """A table's baseline file: its settings on lines that start with #, and then plain CSV."""
 
 import re
-import sys
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from stealth_odds.analysis.results.columns import Unit
-from stealth_odds.analysis.results.result import Kind
+from stealth_odds.analysis.results.result import AnalysisResult, Kind
 from stealth_odds.analysis.rulings import NO_SWITCH
 from stealth_odds.baselines.precision import stored_texts
+from stealth_odds.baselines.rows import Row, Rows
 from stealth_odds.checks.account import Account, Setting, keyed
 from stealth_odds.errors import InputError
 from stealth_odds.files.access import read_text
@@ -19,10 +19,10 @@ from stealth_odds.studies.table import StudyTable
 
 FORMAT = 3
 
-RowKey = tuple[tuple[str, ...], int]  # a row's key cells, and how many earlier rows share them
-
+_ROWS_AT_A_TIME = 20_000  # text takes much more memory before it is packed or encoded
 _SIGNATURE = "# stealth-odds baseline"
 _FIRST_LINE = re.compile(rf"{_SIGNATURE} (\d{{1,9}})\b(?: of (.*))?")
+_COMMENTS = re.compile(r"(?:#.*\n?)*")
 _SETTING = re.compile(r"# (\w+) (.+?) = ?(.*)")
 
 
@@ -36,25 +36,42 @@ class Baseline:
 
     settings: Account
     columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Rows
     format: int = FORMAT
 
     def file_contents(self, table_name: str) -> bytes:
         """The baseline as a file."""
         lines = [f"{_SIGNATURE} {self.format} of {table_name}"]
         lines += [f"# {x.standing} {key.name} = {x.value}" for key, x in self.settings.items()]
-        return ("\n".join([*lines, ""]) + join_rows([self.columns, *self.rows])).encode()
+        parts = [("\n".join([*lines, ""]) + join_rows([self.columns])).encode()]
+        rows = iter(self.rows)
+        while text := join_rows(islice(rows, _ROWS_AT_A_TIME)):
+            parts.append(text.encode())
+        return b"".join(parts)
 
-    def positions_by_key(self, keys: Sequence[str]) -> dict[RowKey, int]:
-        """Each row's position, by its cells in the columns `keys`."""
-        places = [self.columns.index(key) for key in keys]
-        seen: Counter[tuple[str, ...]] = Counter()
-        found = {}
-        for position, row in enumerate(self.rows):
-            cells = tuple(row[place] for place in places)
-            found[cells, seen[cells]] = position
-            seen[cells] += 1
-        return found
+    def cells(self, columns: Iterable[str]) -> Iterator[list[str]]:
+        """Each row's cells in some of the columns."""
+        places = [self.columns.index(name) for name in columns]
+        return ([row[place] for place in places] for row in self.rows)
+
+    def matches_in(self, other: "Baseline", keys: Sequence[str]) -> list[int | None]:
+        """For each row, the position of the other's row with the same `keys`, if there is one.
+
+        Rows that share their keys are paired in order.
+        """
+        # A row's keys are taken as one text, which is much smaller than a tuple of several.
+        first_unmatched: dict[str, int | None] = {}
+        next_alike: list[int | None] = [None] * len(other.rows)
+        others_keys = list(map(repr, other.cells(keys)))
+        for position in reversed(range(len(others_keys))):
+            next_alike[position] = first_unmatched.get(others_keys[position])
+            first_unmatched[others_keys[position]] = position
+        matches = []
+        for key in map(repr, self.cells(keys)):
+            matches.append(match := first_unmatched.get(key))
+            if match is not None:
+                first_unmatched[key] = next_alike[match]
+        return matches
 
 
 def baseline_of(table: StudyTable) -> Baseline:
@@ -63,8 +80,7 @@ def baseline_of(table: StudyTable) -> Baseline:
     if result.kind is Kind.RULINGS:  # a ruling with no switch is only a sentence
         result = result.with_rows([value != NO_SWITCH for value in result.values("value")])
     columns = [name for name in result.columns if result.unit(name) is not Unit.PROSE]
-    cells = [_shared(stored_texts(result.unit(name), result.cells[name])) for name in columns]
-    return Baseline(as_stored(table.in_force), columns, list(zip(*cells, strict=True)))
+    return Baseline(as_stored(table.in_force), columns, Rows(_stored_rows(result, columns)))
 
 
 def as_stored(settings: Account) -> Account:
@@ -77,8 +93,8 @@ def as_stored(settings: Account) -> Account:
 
 def read_baseline(path: Path) -> Baseline:
     """A stored baseline, in any format up to today's. An InputError says how it is damaged."""
-    lines = read_text(path).split("\n")
-    first = _FIRST_LINE.match(lines[0])
+    text = read_text(path)
+    first = _FIRST_LINE.match(text)
     if first is None or (format := int(first[1])) < 1:
         raise InputError(f"it does not start with '{_SIGNATURE} {FORMAT}'.")
     if format > FORMAT:
@@ -86,17 +102,15 @@ def read_baseline(path: Path) -> Baseline:
             f"{path} is in format {format}, but this release reads formats up to {FORMAT}. "
             "It needs a newer stealth-odds."
         )
-    end = next((at for at, line in enumerate(lines) if not line.startswith("#")), len(lines))
-    found = (_SETTING.fullmatch(line) for line in lines[1:end])
+    comments = next(_COMMENTS.finditer(text))[0]
+    found = map(_SETTING.fullmatch, comments.split("\n")[1:])
     settings = keyed((each[2], Setting(each[3].strip(), each[1])) for each in found if each)
-    numbered = enumerate(split_rows("\n".join(lines[end:])), end + 1)
-    (_, columns), *body = [(number, _shared(row)) for number, row in numbered if row] or [(0, ())]
+    numbered = enumerate(split_rows(text, start=len(comments)), comments.count("\n") + 1)
+    columns = next((row for _, row in numbered if row), [])
     if not columns or len(set(columns)) < len(columns):
         raise InputError("it needs a header that names each column once.")
-    for number, row in body:
-        if len(row) != len(columns):
-            raise InputError(f"row {number} has {len(row)} cells for {len(columns)} columns.")
-    return Baseline(settings, list(columns), [row for _, row in body], format)
+    rows = Rows(_whole_row(row, number, len(columns)) for number, row in numbered if row)
+    return Baseline(settings, columns, rows, format)
 
 
 def is_baseline(path: Path) -> bool:
@@ -110,9 +124,16 @@ def is_original_baseline(path: Path) -> bool:
     return any(line and line[2] == path.stem for line in first_lines)
 
 
-def _shared(cells: Iterable[str]) -> tuple[str, ...]:
-    """Cells whose texts are shared with equal ones. A long table repeats most of its cells."""
-    return tuple(map(sys.intern, cells))
+def _stored_rows(result: AnalysisResult, columns: Sequence[str]) -> Iterator[Row]:
+    for start in range(0, result.row_count, _ROWS_AT_A_TIME):
+        cells = result.with_rows(slice(start, start + _ROWS_AT_A_TIME)).cells
+        yield from zip(*(stored_texts(result.unit(x), cells[x]) for x in columns), strict=True)
+
+
+def _whole_row(row: list[str], number: int, width: int) -> list[str]:
+    if len(row) != width:
+        raise InputError(f"row {number} has {len(row)} cells for {width} columns.")
+    return row
 
 
 def _one_line(text: str) -> str:

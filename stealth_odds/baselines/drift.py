@@ -1,27 +1,25 @@
 """How a table differs from its baseline or its earlier draft, and why."""
 
-import math
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from operator import eq, itemgetter
-from typing import NamedTuple
 
 from stealth_odds.analysis.evaluation.named_chances import OUTCOME, games_word, is_named_chance
 from stealth_odds.analysis.results.columns import MEANS, Unit
 from stealth_odds.analysis.results.result import Kind
-from stealth_odds.baselines.baseline import FORMAT, Baseline, RowKey
+from stealth_odds.baselines.baseline import FORMAT, Baseline
+from stealth_odds.baselines.changes import Changes
 from stealth_odds.baselines.migration import (
     FIRST_FORMAT_WITH_MARKS,
     migrate_cells,
     migrate_settings,
 )
-from stealth_odds.baselines.precision import agree, as_number
 from stealth_odds.baselines.renames import Renames, find_renames
 from stealth_odds.baselines.row_names import row_name
 from stealth_odds.baselines.setting_changes import SettingChange, changed_settings
 from stealth_odds.checks.account import CHECK, PARAMETER, SettingKey
 from stealth_odds.dice.outcomes import DEGREES
-from stealth_odds.studies.csv_format import unescape_formula
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.words import at_most, plural
 
@@ -32,29 +30,6 @@ _MOST_ROWS_NAMED = 5
 _PARAMETER_COLUMNS = {Kind.LEVERS: "parameter", Kind.ANOMALIES: "parameter", Kind.RULINGS: "ruling"}
 
 
-class CellChange(NamedTuple):
-    """One cell that moved. `points` is None unless it holds chances or points on both sides."""
-
-    row: str
-    position: int  # of the row, in today's table
-    column: str
-    unit: Unit
-    old: str
-    new: str
-    points: float | None
-
-    @property
-    def size(self) -> float:
-        """For ranking. A mean goes by the percentage of itself that it moved.
-
-        Any other with no `points` comes first: it is damage, or an edited case.
-        """
-        old, new = as_number(self.old), as_number(self.new)
-        if self.unit in (Unit.AVERAGE, Unit.GAIN) and math.isfinite(new - old):
-            return round(100 * abs(new - old) / max(abs(old), abs(new), 1), 8)
-        return math.inf if self.points is None else round(abs(self.points), 8)
-
-
 @dataclass
 class Drift:
     """The differences between a table and its baseline, or its earlier draft."""
@@ -62,7 +37,7 @@ class Drift:
     updated: Baseline  # what --update would write
     fault: str = ""  # why there is nothing to compare it with
     causes: list[SettingChange] = field(default_factory=list)  # these alone fail nothing
-    changes: list[CellChange] = field(default_factory=list)  # the largest first
+    changes: Changes | None = None  # None if no cell moved
     added_columns: list[str] = field(default_factory=list)
     removed_columns: list[str] = field(default_factory=list)
     added_rows: list[str] = field(default_factory=list)
@@ -79,7 +54,7 @@ class Drift:
     @property
     def largest_change(self) -> float:
         """The furthest that any cell moved, in percentage points."""
-        return max((abs(change.points or 0) for change in self.changes), default=0)
+        return self.changes.largest if self.changes else 0
 
     @property
     def needs_writing(self) -> bool:
@@ -134,7 +109,7 @@ def find_drift(
         stored_format=stored.format,
         partly_compared=bool(never_recorded) or not _has_cells_of(stored, old),
     )
-    # Matching rows by their keys takes much memory, which an unchanged table is spared.
+    # Matching rows by their keys takes time, which an unchanged table is spared.
     if set(table.keys) <= set(old.columns) and not _has_cells_of(today, old):
         _compare_rows(table, old, today, drift)
     return drift
@@ -161,7 +136,7 @@ def _adds_nothing(baseline: Baseline, column: str) -> bool:
     if not is_named_chance(column):
         return False
     degrees = [name for name in DEGREES if name in baseline.columns and column.startswith(OUTCOME)]
-    return set(_cells(baseline, column)) <= {"0", "none"} or any(
+    return all(cell in ("0", "none") for cell in _cells(baseline, column)) or any(
         all(map(eq, _cells(baseline, column), _cells(baseline, degree))) for degree in degrees
     )
 
@@ -172,46 +147,27 @@ def _in_words(column: str) -> str:
 
 
 def _compare_rows(table: StudyTable, old: Baseline, today: Baseline, drift: Drift) -> None:
-    """Notes in `drift` the rows that came or went, and the cells that moved.
-
-    A cell that moved only by float noise keeps its old text in the updated baseline.
-    """
-    result, unmatched = table.result, old.positions_by_key(table.keys)
-    shared = [
-        (name, result.unit(name), place, old.columns.index(name))
-        for place, name in enumerate(today.columns)
-        if name in old.columns
-    ]
-    inexact = {
-        name
-        for name in today.columns
-        if name not in table.keys and any(isinstance(x, float) for x in result.values(name))
-    }
-    changes, rows = drift.changes, [list(row) for row in today.rows]
-    for key, position in today.positions_by_key(table.keys).items():
-        if key not in unmatched:
-            if not _is_of_new_parameter(table, key, old):
-                drift.added_rows.append(row_name(table, key[0], position))
-            continue
-        row, old_row = rows[position], old.rows[unmatched.pop(key)]
-        for name, unit, place, old_place in shared:
-            was, now = old_row[old_place], row[place]
-            if was == now or (name in inexact and agree(unit, was, now)):
-                row[place] = was
-            else:
-                label = row_name(table, key[0], position)
-                changes.append(_change(label, position, name, unit, was, now))
-    changes.sort(key=lambda change: (change.size, change.column == "hidden"), reverse=True)
-    drift.removed_rows = [row_name(table, cells, None) for cells, _ in unmatched]
-    drift.updated = replace(today, rows=rows)
+    """Notes in `drift` the rows that came or went, and the cells that moved."""
+    matches = today.matches_in(old, table.keys)
+    is_removed = [True] * len(old.rows)
+    for position, (keys, match) in enumerate(zip(today.cells(table.keys), matches, strict=True)):
+        if match is not None:
+            is_removed[match] = False
+        elif not _is_of_new_parameter(table, keys, old):
+            drift.added_rows.append(row_name(table, keys, position))
+    removed = compress(old.cells(table.keys), is_removed)
+    drift.removed_rows = [row_name(table, keys, None) for keys in removed]
+    changes = Changes(table, old, today, matches)
+    drift.updated = replace(today, rows=changes.rows)
+    drift.changes = changes if changes.positions else None
 
 
-def _is_of_new_parameter(table: StudyTable, key: RowKey, old: Baseline) -> bool:
+def _is_of_new_parameter(table: StudyTable, keys: Sequence[str], old: Baseline) -> bool:
     """Whether an analysis has this row only because a later release added a parameter."""
     column = _PARAMETER_COLUMNS.get(table.result.kind)
     if column is None or CHECK not in old.settings:  # without that, its settings were lost
         return False
-    setting = SettingKey(PARAMETER, key[0][table.keys.index(column)])
+    setting = SettingKey(PARAMETER, keys[table.keys.index(column)])
     if setting not in table.in_force:  # the length of a list is a lever too
         setting = SettingKey(PARAMETER, setting.name.removesuffix("_count"))
     is_default = setting in table.in_force and table.in_force[setting].default
@@ -224,15 +180,7 @@ def _is_cost_of_new_parameters(
     """Whether an analysis has this column only because a parameter that is new has a price."""
     if table.result.unit(column) is not Unit.COST or table.result.kind not in _PARAMETER_COLUMNS:
         return False
-    place = today.columns.index(column)
     return all(
-        today.rows[position][place] == "none" or _is_of_new_parameter(table, key, old)
-        for key, position in today.positions_by_key(table.keys).items()
+        cost == "none" or _is_of_new_parameter(table, keys, old)
+        for cost, *keys in today.cells([column, *table.keys])
     )
-
-
-def _change(row: str, position: int, column: str, unit: Unit, old: str, new: str) -> CellChange:
-    difference = (as_number(new) - as_number(old)) * (100 if unit is Unit.CHANCE else 1)
-    is_in_points = math.isfinite(difference) and (unit is Unit.CHANCE or unit.is_points)
-    old, new = unescape_formula(old), unescape_formula(new)
-    return CellChange(row, position, column, unit, old, new, difference if is_in_points else None)

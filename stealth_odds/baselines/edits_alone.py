@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stealth_odds.baselines.baseline import as_stored
 from stealth_odds.baselines.blocks import first_rows
 from stealth_odds.baselines.changed_rules import ChangedRule, changed_rules
-from stealth_odds.baselines.drift import CellChange
+from stealth_odds.baselines.changes import CellChange
 from stealth_odds.baselines.mixed_drafts import Difference, MixedDrafts
 from stealth_odds.baselines.moves import RowMove, figure_cells
 from stealth_odds.baselines.setting_changes import changed_settings

@@ -10,12 +10,13 @@ filled in, which would take a copy of every row: the comparison leaves them out.
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 
 from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.analysis.results.result import Kind
 from stealth_odds.baselines.baseline import FORMAT, Baseline
 from stealth_odds.baselines.precision import as_number
+from stealth_odds.baselines.rows import Rows
 from stealth_odds.checks.account import CHECK, PARAMETER, Account, Setting, SettingKey, keyed
 from stealth_odds.dice.outcomes import DEGREES
 from stealth_odds.studies.csv_format import cell_text, unescape_formula
@@ -90,9 +91,10 @@ def _spell_out_solved_ratings(table: StudyTable, stored: Baseline) -> Baseline:
     in_full = {cell_text(max(each)): cell_text(each) for each in lists}
     in_full |= {cell_text(each): cell_text(each) for each in answers}  # named in full by `among`
     place = stored.columns.index(key)
-    rows = [list(row) for row in stored.rows]
-    for row in rows:
-        row[place] = in_full.get(row[place], row[place])
+    rows = Rows(
+        (*row[:place], in_full.get(row[place], row[place]), *row[place + 1 :])
+        for row in stored.rows
+    )
     return replace(stored, rows=rows)
 
 
@@ -103,10 +105,10 @@ def _add_new_columns(table: StudyTable, stored: Baseline, today: Baseline) -> Ba
     new = [*result.names(*new_units), *_NAMES_NEVER_STORED_IN_FORMAT_1]
     added = [name for name in today.columns if name in new and name not in stored.columns]
     places = [today.columns.index(name) for name in added]
-    rows = [
+    rows = Rows(
         [*row, *("" if match is None else today.rows[match][place] for place in places)]
         for row, match in zip(stored.rows, _matching_rows(table, stored, today), strict=True)
-    ]
+    )
     return replace(stored, columns=[*stored.columns, *added], rows=rows)
 
 
@@ -114,14 +116,14 @@ def _add_new_levers(table: StudyTable, stored: Baseline, today: Baseline) -> Bas
     """Levers have rows for each parameter and each choice, and there are more of both."""
     choices = {x for format in range(stored.format, FORMAT) for x in _CHOICES_ADDED_AFTER[format]}
     parameters = {key.name for key in today.settings.keys() - stored.settings.keys()}
-    rows, matched = list(stored.rows), set(_matching_rows(table, stored, today))
+    added, matched = [], set(_matching_rows(table, stored, today))
     for position, row in enumerate(today.rows):
         cells = dict(zip(today.columns, row, strict=True))
         choice = cells["parameter"].rpartition(".")[2], cells["change"].partition(" ")[2]
         is_new = choice in choices or (stored.format == 1 and cells["parameter"] in parameters)
         if is_new and position not in matched:
-            rows.append([cells.get(name, "") for name in stored.columns])
-    return replace(stored, rows=rows)
+            added.append([cells.get(name, "") for name in stored.columns])
+    return replace(stored, rows=Rows(chain(stored.rows, added)))
 
 
 def _drop_rows_no_longer_shown(table: StudyTable, stored: Baseline, today: Baseline) -> Baseline:
@@ -131,11 +133,11 @@ def _drop_rows_no_longer_shown(table: StudyTable, stored: Baseline, today: Basel
     is_damaged = not set(table.keys) <= set(stored.columns)  # and that will be reported
     if is_useless is None or was_told or is_damaged:
         return stored
-    rows = [
+    rows = Rows(
         row
         for row, match in zip(stored.rows, _matching_rows(table, stored, today), strict=True)
         if match is not None or not is_useless(table, dict(zip(stored.columns, row, strict=True)))
-    ]
+    )
     return replace(stored, rows=rows)
 
 
@@ -164,19 +166,19 @@ def _fill_scene_degrees(table: StudyTable, stored: Baseline, today: Baseline) ->
         for name in of_degrees
         if name in stored.columns and name in today.columns
     ]
-    rows = [list(row) for row in stored.rows]
-    for row, match in zip(rows, _matching_rows(table, stored, today), strict=True):
+    rows = stored.rows.copy()
+    for position, match in enumerate(_matching_rows(table, stored, today)):
         if match is None:
             continue
         check = table.checks[match if result.kind.is_odds else 0]
         if check.base_check is not check:  # it is a scene
+            row = list(rows[position])
             for stored_place, todays_place in places:
                 row[stored_place] = today.rows[match][todays_place]
+            rows[position] = row
     return replace(stored, rows=rows)
 
 
 def _matching_rows(table: StudyTable, stored: Baseline, today: Baseline) -> list[int | None]:
     """For each stored row, the position of today's row with the same keys, if there is one."""
-    keys = [key for key in table.keys if key in stored.columns]
-    positions = today.positions_by_key(keys)
-    return [positions.get(key) for key in stored.positions_by_key(keys)]
+    return stored.matches_in(today, [key for key in table.keys if key in stored.columns])

@@ -1,8 +1,12 @@
 """A table's changed cells, gathered so that one change is one row."""
 
 import math
-from collections.abc import Sequence
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
+
+import numpy as np
 
 from stealth_odds.analysis.evaluation.named_chances import (
     MARK,
@@ -13,9 +17,10 @@ from stealth_odds.analysis.evaluation.named_chances import (
 from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.analysis.results.result import Kind
 from stealth_odds.baselines.blocks import first_rows
-from stealth_odds.baselines.drift import CellChange, Drift
+from stealth_odds.baselines.changes import CellChange
+from stealth_odds.baselines.drift import Drift
 from stealth_odds.baselines.precision import as_number
-from stealth_odds.baselines.row_names import plain_row_names
+from stealth_odds.baselines.row_names import plain_row_namer, row_name
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.text_table import Cell, Table
 from stealth_odds.words import percent, plural, points
@@ -42,38 +47,61 @@ class RowMove(NamedTuple):
         return ", ".join(listed + [plural(len(left_out), "more outcome")] * bool(left_out))
 
 
-def moves_of(table: StudyTable, drift: Drift) -> list[RowMove]:
-    """A move for each row that changed, the largest first."""
-    if table.result.kind is Kind.PROFILE:  # each of its figures answers a question of its own
-        return [RowMove(change, ()) for change in drift.changes]
-    by_row: dict[int, list[CellChange]] = {}
-    for change in drift.changes:
-        by_row.setdefault(change.position, []).append(change)
-    moves = [move for _, changes in sorted(by_row.items()) for move in _moves_of_row(changes)]
-    return sorted(moves, key=lambda move: -move.main.size)
+class Moves:
+    """A table's moves, the largest first. Only their order is kept: each is made as it is read."""
+
+    def __init__(self, table: StudyTable, drift: Drift) -> None:
+        self._table, self._today, self._changes = table, drift.updated, drift.changes
+        changed = drift.changes.positions if drift.changes else []
+        self.row_count = len(changed)  # a row may have several moves
+        sizes, self._positions, self._places_in_row = array("d"), array("i"), array("i")
+        for position in changed:
+            for place, move in enumerate(self._of_row(position)):
+                sizes.append(move.main.size)
+                self._positions.append(position)
+                self._places_in_row.append(place)
+        self._order = np.argsort(np.negative(sizes), kind="stable")
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def with_stored_rows(self) -> Iterator[RowMove]:
+        """The moves, with their rows named by the cells that the baseline holds."""
+        places = [self._today.columns.index(key) for key in self._table.keys]
+
+        def name(position: int) -> str:
+            row = self._today.rows[position]
+            return row_name(self._table, [row[place] for place in places], position)
+
+        return self._named(name)
+
+    def with_plain_rows(self) -> Iterator[RowMove]:
+        """The moves, with their rows named as a reader of the table knows them."""
+        return self._named(plain_row_namer(self._table))
+
+    def _named(self, name: Callable[[int], str]) -> Iterator[RowMove]:
+        for index in self._order:
+            position = self._positions[index]
+            main, others = self._of_row(position)[self._places_in_row[index]]
+            yield RowMove(main._replace(row=name(position)), others)
+
+    def _of_row(self, position: int) -> list[RowMove]:
+        changes = self._changes.of_row(position) if self._changes else []
+        if self._table.result.kind is Kind.PROFILE:  # each figure answers a question of its own
+            return [RowMove(change, ()) for change in changes]
+        return _moves_of_row(changes)
 
 
-def count_rows(moves: Sequence[RowMove]) -> int:
-    """How many of the table's rows changed."""
-    return len({move.main.position for move in moves})
-
-
-def moves_table(moves: Sequence[RowMove], top: int) -> Table | None:
-    """The first `top` moves, or None if there are none."""
-    header = ["row", "column", "old", "new", "change"]
-    rows = [[Cell(main.row), Cell(main.column), *figure_cells(main)] for main, _ in moves[:top]]
-    if any(move.others for move in moves[:top]):
+def moves_table(moves: Iterator[RowMove], top: int, count: int) -> Table | None:
+    """The first `top` of `count` moves, or None if there are none."""
+    header, shown = ["row", "column", "old", "new", "change"], list(islice(moves, min(top, count)))
+    rows = [[Cell(main.row), Cell(main.column), *figure_cells(main)] for main, _ in shown]
+    if any(move.others for move in shown):
         header.append("also")
-        rows = [[*row, Cell(move.also)] for row, move in zip(rows, moves, strict=False)]
-    if not any(move.main.row for move in moves):
+        rows = [[*row, Cell(move.also)] for row, move in zip(rows, shown, strict=True)]
+    if not any(move.main.row for move in chain(shown, moves)):
         header, rows = header[1:], [row[1:] for row in rows]
-    return first_rows(header, rows, len(moves))
-
-
-def with_plain_rows(table: StudyTable, moves: Sequence[RowMove]) -> list[RowMove]:
-    """The moves, with their rows named as a reader of the table knows them."""
-    names = plain_row_names(table) if moves else []
-    return [RowMove(main._replace(row=names[main.position]), others) for main, others in moves]
+    return first_rows(header, rows, count)
 
 
 def figure_cells(change: CellChange) -> list[Cell]:

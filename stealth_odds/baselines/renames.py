@@ -6,6 +6,7 @@ A name that only the old draft has is paired with the likest of those that only 
 import re
 from collections.abc import Callable, Container, Mapping, Set
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import TypeVar
 
 from stealth_odds.analysis.evaluation.named_chances import (
@@ -16,6 +17,7 @@ from stealth_odds.analysis.evaluation.named_chances import (
 )
 from stealth_odds.analysis.routes import THEN
 from stealth_odds.baselines.baseline import Baseline
+from stealth_odds.baselines.rows import Rows
 from stealth_odds.baselines.setting_changes import SettingChange, stages_in, systems_in
 from stealth_odds.checks.account import PARAMETER, Account, Setting, SettingKey, settings_of
 
@@ -62,10 +64,9 @@ class Renames:
             "ruling": self.parameter,
         }
         by_place = [rename_cell.get(name, str) for name in old.columns]
-        rows = [
-            tuple(rename(cell) for rename, cell in zip(by_place, row, strict=True))
-            for row in old.rows
-        ]
+        rows = Rows(
+            [rename(cell) for rename, cell in zip(by_place, row, strict=True)] for row in old.rows
+        )
         columns = list(map(self.column, old.columns))
         return replace(old, settings=self.settings(old.settings), columns=columns, rows=rows)
 
@@ -162,7 +163,7 @@ def _likeness_of_tables(one: Baseline, other: Baseline) -> float:
     if (shape := _shape(one)) != _shape(other):
         return 0
     settings = _overlap(shape | _facts(one.settings), shape | _facts(other.settings))
-    rows = _overlap(*({tuple(row) for row in each.rows[:_ROWS_SAMPLED]} for each in (one, other)))
+    rows = _overlap(*(set(islice(each.rows, _ROWS_SAMPLED)) for each in (one, other)))
     return settings + rows / 100  # the rows only decide between equals
 
 

@@ -1,7 +1,7 @@
 """How a row or a setting is named, with a remark where the value alone would mislead."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from stealth_odds.analysis.results.case_list import LABEL
 from stealth_odds.analysis.results.columns import Unit
@@ -26,8 +26,8 @@ def row_name(table: StudyTable, key_cells: Sequence[str], position: int | None) 
     return (" ".join(pairs) or "the only row") + _cost_remark(table, position)
 
 
-def plain_row_names(table: StudyTable) -> list[str]:
-    """Each row for a reader, by what tells it from the others. A lone row needs no name."""
+def plain_row_namer(table: StudyTable) -> Callable[[int], str]:
+    """Names a row for a reader, by what tells it from the others. A lone row needs no name."""
     result = table.result
     telling = [key for key in table.keys if key == LABEL or result.varies(key)]
 
@@ -35,11 +35,11 @@ def plain_row_names(table: StudyTable) -> list[str]:
         is_a_name = key == LABEL or (isinstance(value, str) and not result.kind.is_odds)
         return label(result, key, value) if is_a_name else describe(result, key, value)
 
-    parts = [[part(key, value) for value in result.values(key)] for key in telling]
-    return [
-        ", ".join(each[position] for each in parts) + _cost_remark(table, position)
-        for position in range(result.row_count)
-    ]
+    def name(position: int) -> str:
+        parts = (part(key, result.cells[key].item(position)) for key in telling)
+        return ", ".join(parts) + _cost_remark(table, position)
+
+    return name
 
 
 def setting_text(table: StudyTable, name: str, text: str) -> str:

@@ -10,15 +10,10 @@ from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.baselines.baseline import Baseline, baseline_of
 from stealth_odds.baselines.blocks import ROWS_SHOWN, Block, Findings, first_rows
 from stealth_odds.baselines.changed_rules import changed_rules, own_settings
-from stealth_odds.baselines.drift import CellChange, Drift, find_drift
+from stealth_odds.baselines.changes import CellChange
+from stealth_odds.baselines.drift import Drift, find_drift
 from stealth_odds.baselines.edits_alone import MOST_EDITS, LoneEffect, effects_table, lone_edits
-from stealth_odds.baselines.moves import (
-    RowMove,
-    count_rows,
-    moves_of,
-    moves_table,
-    with_plain_rows,
-)
+from stealth_odds.baselines.moves import Moves, RowMove, moves_table
 from stealth_odds.baselines.precision import as_number
 from stealth_odds.baselines.renames import renamed, renamed_tables
 from stealth_odds.baselines.target_verdicts import verdicts
@@ -54,8 +49,7 @@ class StudyDiff(Findings):
         }
         self.drifts = dict(sorted(drifts.items(), key=lambda pair: -pair[1].largest_change))
         self.moves_by_table = {
-            name: moves_of(new.tables[name].as_recorded, drift)
-            for name, drift in self.drifts.items()
+            name: Moves(new.tables[name].as_recorded, drift) for name, drift in self.drifts.items()
         }
         causes = {name: drift.causes for name, drift in drifts.items()}
         self.changed_rules = changed_rules(old, new, self._renamed_systems, causes)
@@ -86,7 +80,7 @@ class StudyDiff(Findings):
                 move.also,
             )
             for name, moves in self.moves_by_table.items()
-            for move in moves
+            for move in moves.with_stored_rows()
         ]
         return _frame(rows, ["table", "row", "column", "old", "new", "points", "also"])
 
@@ -162,9 +156,12 @@ class StudyDiff(Findings):
         def headed(change: CellChange) -> CellChange:
             return change._replace(column=table.result.heading(change.column))
 
-        moves = with_plain_rows(table, self.moves_by_table[name])
-        plain = [RowMove(headed(main), list(map(headed, others))) for main, others in moves]
-        return moves_table(plain, top)
+        moves = self.moves_by_table[name]
+        plain = (
+            RowMove(headed(main), list(map(headed, others)))
+            for main, others in moves.with_plain_rows()
+        )
+        return moves_table(plain, top, len(moves))
 
     @cached_property
     def lone_effects(self) -> dict[str, list[LoneEffect]]:
@@ -193,9 +190,9 @@ class StudyDiff(Findings):
         with suppress(InputError):  # as when a roll is too large without another edit
             if table:
                 drift = _drift(old.as_recorded, table.as_recorded, self.new.systems)
-                moves = with_plain_rows(table.as_recorded, moves_of(table.as_recorded, drift))
+                largest = next(Moves(table.as_recorded, drift).with_plain_rows(), None)
                 met = [each.passed for each in read_targets(new.spec.expect, table.result)]
-                return LoneEffect(edit, moves[0] if moves else None, all(met) if met else None)
+                return LoneEffect(edit, largest, all(met) if met else None)
         return LoneEffect(edit, is_possible=False)
 
     def blocks(self, top: int = ROWS_SHOWN) -> Iterator[Block]:
@@ -211,7 +208,7 @@ class StudyDiff(Findings):
             table = self.new.tables[name]
             if self.drifts[name].failed:
                 has_rows = moves and table.result.row_count > 1
-                state = f"{plural(count_rows(moves), 'row')} changed" if has_rows else "changed"
+                state = f"{plural(moves.row_count, 'row')} changed" if has_rows else "changed"
                 heading = f"{table.title}: {state}"
                 yield Block(heading, self.explain(name), self.moves_table(name, top))
             if alone := effects_table(self.lone_effects.get(name, [])):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stealth_odds.analysis.tuning.goals import Goal
-from stealth_odds.baselines.row_names import plain_row_names
+from stealth_odds.baselines.row_names import plain_row_namer
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.odds import CHANCES
 from stealth_odds.checks.parameters import Role
@@ -40,7 +40,8 @@ def row_goals(study: Study) -> list[RowGoal]:
         if not targets:
             continue
         systems, fixed = _systems_and_fixed_parameters(table)
-        names = [f"{table.title}: {row}" if row else table.title for row in plain_row_names(table)]
+        rows = map(plain_row_namer(table), range(table.result.row_count))
+        names = [f"{table.title}: {row}" if row else table.title for row in rows]
         heist = study.tables[table.heist].title if table.heist else ""
         for target in targets:
             for position, (check, system) in enumerate(zip(table.checks, systems, strict=True)):

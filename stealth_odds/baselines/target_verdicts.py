@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stealth_odds.analysis.results.columns import Unit
 from stealth_odds.baselines.moves import rounded
-from stealth_odds.baselines.row_names import plain_row_names
+from stealth_odds.baselines.row_names import plain_row_namer
 from stealth_odds.studies.table import StudyTable
 from stealth_odds.studies.targets import Target
 from stealth_odds.words import at_most
@@ -28,13 +28,13 @@ class TableTarget(NamedTuple):
     @property
     def state(self) -> str:
         """Whether it is met, or else the rows that miss it by most."""
-        target, names = self.target, plain_row_names(self.table)
+        target, name = self.target, plain_row_namer(self.table)
         if not target.missed:
             return "met" if target.passed else f"untested, as {target.why_untested}"
         unit = Unit.CHANCE if target.is_chance else Unit.NUMBER
         misses = [
             rounded(unit, str(float(target.values[at] or 0)))
-            + (f" for {names[at]}" if names[at] else "")
+            + (f" for {row}" if (row := name(at)) else "")
             for at in sorted(target.missed, key=target.distance_outside, reverse=True)
         ]
         return f"missed, at {'; '.join(at_most(_MOST_ROWS_NAMED, misses))}"

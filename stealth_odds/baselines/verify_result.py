@@ -9,7 +9,7 @@ from stealth_odds.baselines.baseline import FORMAT
 from stealth_odds.baselines.blocks import Block, Findings, first_rows
 from stealth_odds.baselines.changed_rules import across_stages, with_its_check
 from stealth_odds.baselines.drift import MISSING, Drift
-from stealth_odds.baselines.moves import count_rows, moves_of, moves_table, rounded
+from stealth_odds.baselines.moves import Moves, moves_table, rounded
 from stealth_odds.baselines.row_names import row_name
 from stealth_odds.baselines.setting_changes import SettingChange
 from stealth_odds.baselines.study_goals import why_untunable
@@ -78,7 +78,7 @@ class VerifyResult(Findings):
         if self.updated and drift.fault == MISSING:
             return Block(f"{name}: baseline written", [])
         table = self.study.tables[name].as_recorded
-        moves, renames = moves_of(table, drift), drift.renames.changes
+        moves, renames = Moves(table, drift), drift.renames.changes
         causes = [
             # A change at one stage has that stage in its name.
             f"{rule.change}{rule.at_its_stages if len(rule.stages) > 1 else ''}"
@@ -86,7 +86,7 @@ class VerifyResult(Findings):
         ]
         sentences = [f"The {rename}." for rename in renames]
         if drift.failed:
-            state = f"{plural(count_rows(moves), 'row')} changed" if moves else "changed"
+            state = f"{plural(moves.row_count, 'row')} changed" if moves else "changed"
             sentences += [f"Cause: {cause}." for cause in causes]
             sentences += drift.mismatches("not in the baseline", "only in the baseline")
         else:
@@ -96,7 +96,8 @@ class VerifyResult(Findings):
             sentences.append("No setting changed, so a case, a rule's code or the baseline did.")
         if self.updated:
             state += ", baseline written"
-        return Block(f"{name}: {state}", sentences, moves_table(moves, top))
+        largest = moves_table(moves.with_stored_rows(), top, len(moves))
+        return Block(f"{name}: {state}", sentences, largest)
 
     def _older_format_blocks(self) -> Iterator[Block]:
         if self.updated:

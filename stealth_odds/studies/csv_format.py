@@ -44,9 +44,9 @@ def join_rows(rows: Iterable[Iterable[str]]) -> str:
     return out.getvalue()
 
 
-def split_rows(text: str, delimiter: str = ",") -> Iterator[list[str]]:
-    """The rows of some CSV. A quote that is never closed is an error."""
-    lines = (line[0] for line in _LINE.finditer(text))  # a StringIO would copy it, four times over
+def split_rows(text: str, delimiter: str = ",", start: int = 0) -> Iterator[list[str]]:
+    """The rows of some CSV, from the character `start`. A quote never closed is an error."""
+    lines = (line[0] for line in _LINE.finditer(text, start))  # a StringIO would copy the text
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     done = 0
     try:

@@ -58,9 +58,8 @@ def test_a_changed_ruling_is_named_with_its_cells_largest_first():
     assert "change the only row hidden 41.56% 58.44% +16.87" in found
     record(STUDY)
     PATH.write_text(STUDY + "set.modifier = 1")
-    moves = [abs(change.points) for change in run_verify(PATH).drifts["t"].changes]
-    assert moves[0] == pytest.approx(21)
-    assert sorted(moves, reverse=True) == pytest.approx(moves)
+    moves = [abs(float(line.split()[4])) for line in run_verify(PATH).text().splitlines()[3:6]]
+    assert moves == pytest.approx([100 * (0.7**n - 0.7 ** (n + 1)) for n in (1, 2, 3)])
 
 
 def test_a_changed_tier_and_changed_dice_are_named():

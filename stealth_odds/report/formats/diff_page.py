@@ -1,5 +1,6 @@
 """A comparison of two drafts as one web page, which needs nothing else."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,11 +12,9 @@ from matplotlib.patches import Patch
 
 from stealth_odds.analysis.evaluation.named_chances import MARK, games_word, is_named_chance
 from stealth_odds.analysis.results.columns import Unit
-from stealth_odds.baselines.drift import CellChange
+from stealth_odds.baselines.changes import CellChange
 from stealth_odds.baselines.edits_alone import LoneEffect, effects_table
-from stealth_odds.baselines.moves import RowMove, count_rows
 from stealth_odds.baselines.precision import as_number
-from stealth_odds.baselines.row_names import plain_row_names
 from stealth_odds.baselines.study_diff import StudyDiff
 from stealth_odds.checks.account import labelled_list
 from stealth_odds.display.charts.target_marks import BAND_COLOUR
@@ -67,19 +66,23 @@ def write_page(found: StudyDiff, path: Path) -> None:
 
 def _article(found: StudyDiff, name: str) -> _Article:
     table, effects = found.new.tables[name].as_recorded, found.lone_effects.get(name, [])
-    names = plain_row_names(table)
-    moves = [
-        move._replace(main=move.main._replace(row=names[move.main.position] or table.title))
-        for move in found.moves_by_table[name]
-    ]
+    moves = found.moves_by_table[name]
+    largest: dict[str, list[CellChange]] = {}  # by column, and the one that moved most is first
+    counts: Counter[str] = Counter()
+    for change in filter(_can_be_drawn, (move.main for move in moves.with_plain_rows())):
+        counts[change.column] += 1
+        if counts[change.column] <= _MOST_ROWS_DRAWN:
+            named = change._replace(row=change.row or table.title)
+            largest.setdefault(change.column, []).append(named)
     alone = _Figure(_charts_of_edits(table, effects), effects_table(effects))
     is_drawn_below = alone.charts and table.result.row_count == 1
-    columns = dict.fromkeys(x.main.column for x in moves if _can_be_drawn(x.main))
     charts = [
-        page_chart([x.main for x in moves if x.main.column == column], partial(_moves, table))
-        for column in ([] if is_drawn_below else columns)
+        page_chart(largest[column], partial(_moves, table, count=counts[column]))
+        for column in ([] if is_drawn_below else largest)
     ]
-    finding = _finding(table, moves) or (["The edits cancel out."] if effects else [])
+    first = next((changes[0] for changes in largest.values()), None)
+    finding = _finding(table, moves.row_count, first)
+    finding = finding or (["The edits cancel out."] if effects else [])
     return _Article(
         table.title,
         [*finding, *found.explain(name)],
@@ -99,7 +102,8 @@ def _charts_of_edits(table: StudyTable, effects: Sequence[LoneEffect]) -> list[P
     is_one_chance = len({x.column for x in changes}) == 1 and all(map(_can_be_drawn, changes))
     if not is_one_chance or "loot" in table.result.wanted:
         return []
-    return [page_chart(changes, partial(_moves, table, what="with each edit alone"))]
+    draw = partial(_moves, table, count=len(changes), what="with each edit alone")
+    return [page_chart(changes, draw)]
 
 
 def _chance_of(column: str) -> str:
@@ -114,11 +118,10 @@ def _can_be_drawn(change: CellChange) -> bool:
     return change.unit is Unit.CHANCE and change.points is not None
 
 
-def _finding(table: StudyTable, moves: Sequence[RowMove]) -> list[str]:
-    if not moves:
+def _finding(table: StudyTable, changed_rows: int, largest: CellChange | None) -> list[str]:
+    if not changed_rows:
         return []
-    sentence = f"{count_rows(moves):,} of {plural(table.result.row_count, 'row')} changed."
-    largest = next((move.main for move in moves if _can_be_drawn(move.main)), None)
+    sentence = f"{changed_rows:,} of {plural(table.result.row_count, 'row')} changed."
     if largest is None:
         return [sentence]
     old, new = (percent(as_number(text), 1) for text in (largest.old, largest.new))
@@ -131,10 +134,14 @@ def _finding(table: StudyTable, moves: Sequence[RowMove]) -> list[str]:
 
 
 def _moves(
-    table: StudyTable, moves: Sequence[CellChange], ax: Axes, what: str = "before and after"
+    table: StudyTable,
+    changes: Sequence[CellChange],
+    ax: Axes,
+    count: int,
+    what: str = "before and after",
 ) -> Axes:
-    """The largest moves in one column, from the old chance to the new, over the target's range."""
-    changes, column = list(filter(_can_be_drawn, moves)), moves[0].column
+    """The largest of a column's `count` moves, from old chance to new, over the target's range."""
+    column = changes[0].column
     drawn = sorted(changes[:_MOST_ROWS_DRAWN], key=lambda change: change.position)
     old = [as_number(change.old) for change in drawn]
     new = [as_number(change.new) for change in drawn]
@@ -153,6 +160,6 @@ def _moves(
         starts, lengths = [target.low] * len(rows), [target.high - target.low] * len(rows)
         canvas.bars(rows, starts, lengths, BAND_COLOUR, zorder=1)
         legend.append((Patch(facecolor=BAND_COLOUR), "design target"))
-    is_cut_short = len(changes) > len(drawn)
-    note = f"The {len(drawn)} largest of {len(changes):,} moves" if is_cut_short else ""
+    is_cut_short = count > len(drawn)
+    note = f"The {len(drawn)} largest of {count:,} moves" if is_cut_short else ""
     return canvas.finish(f"{title}, {what}", note, legend)
