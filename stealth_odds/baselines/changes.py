@@ -61,12 +61,10 @@ class Changes:
 
     def of_row(self, position: int) -> list[CellChange]:
         """The cells that moved in one row, the largest move first."""
-        changes = [
-            CellChange(
-                position, name, unit, *map(unescape_formula, (was, now)), _points(unit, was, now)
-            )
-            for name, unit, _, was, now in self._unequal_cells(position)
-        ]
+        changes = []
+        for name, unit, _, was, now in self._unequal_cells(position):
+            old, new = unescape_formula(was), unescape_formula(now)
+            changes.append(CellChange(position, name, unit, old, new, _points(unit, was, now)))
         return sorted(changes, key=lambda each: (each.size, each.column == "hidden"), reverse=True)
 
     def _compare_row(self, position: int, inexact: set[str]) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 import stealth_odds as so
-from stealth_odds.baselines import baseline
+from stealth_odds.baselines import baseline, verification
+from stealth_odds.baselines.study_diff import StudyDiff
 from stealth_odds.baselines.verification import run_verify
 
-ROWS, MOST_BYTES_A_ROW = 2_000, 1_200
+ROWS, MOST_BYTES_A_ROW = 2_000, 700
 # A roll of 1 to 1,000 must reach the observer's number, so a bonus moves every row.
 STUDY = """[[systems]]
 name = "mille"
@@ -36,15 +37,18 @@ def _every_row_changed(_in_a_folder_of_its_own, monkeypatch):
     NEW.write_text(STUDY.replace("BONUS", "2"))
 
 
-@pytest.mark.parametrize(
-    "run",
-    [lambda: run_verify(NEW), lambda: run_verify(NEW, update=True), lambda: so.diff(OLD, NEW)],
-    ids=["verify", "update", "diff"],
-)
-def test_a_changed_row_takes_little_memory(run):
+@pytest.mark.parametrize("command", ["verify", "update", "diff"])
+def test_a_changed_row_takes_little_memory(command, monkeypatch):
+    old, new = so.load_study(OLD), so.load_study(NEW)
+    for study in old, new:  # working out the odds is not what is measured
+        assert study.tables["t"].as_recorded.result.row_count == ROWS
+    monkeypatch.setattr(verification, "load_study", lambda _: new)
     tracemalloc.start()
     try:
-        text = run().text()
+        if command == "diff":
+            text = StudyDiff(old, new).text()
+        else:
+            text = run_verify(NEW, update=command == "update").text()
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -64,7 +64,8 @@ class SheetReader:
             each.name: cache(partial(read_cell, each, sheet.delimiter)) for each in parameters
         }
         self.guard_columns = [each.name for each in parameters if _must_rate_a_guard(each, builder)]
-        self.values_apart_from = cache(self._fill_empty_cells)
+        # A cached method would refer back to the reader, and keep the whole sheet in memory.
+        self.values_apart_from = cache(partial(_fill_empty_cells, builder, [*self.readers], fixed))
         self.phrases = {name: each.after for name, each in wanted.sources.items() if each.after}
 
     def cases(self, skip: Sequence[str]) -> CaseList:
@@ -148,19 +149,6 @@ class SheetReader:
                 except InputError as error:
                     raise error.with_advice(how_to_skip(text, rows, skip)) from None
 
-    def _fill_empty_cells(self, filled: frozenset[str]) -> dict[str, Any]:
-        """The values for a row that has only these cells."""
-        parameters = self.builder.parameters
-        # Defaults are spelled out so that, if one column is a scene's, every row is a scene.
-        values = {name: parameters[name].default for name in self.readers}
-        values = {name: each for name, each in values.items() if not parameters[name].required}
-        values |= self.fixed
-        for each in parameters.values():  # a row's own value wins over either of two alternatives
-            if each.instead_of and filled & {each.name, each.instead_of}:
-                values.pop(each.name, None)
-                values.pop(each.instead_of, None)
-        return values
-
     def _value_text(self, name: str, row: list[str]) -> str:
         """The text of a parameter's value, or nothing if the row gives none."""
         text = _cell(row, self.places.parameters[name])
@@ -239,6 +227,25 @@ class SheetReader:
             if not any(self._value_text(name, row) for row in self.body.values()):
                 column = self.wanted.sources[name].column
                 raise InputError(f"no row has {phrase!r} in its column {column}.")
+
+
+def _fill_empty_cells(
+    builder: ChallengeBuilder,
+    columns: Sequence[str],
+    fixed: Mapping[str, Any],
+    filled: frozenset[str],
+) -> dict[str, Any]:
+    """The values for a row that has only these cells."""
+    parameters = builder.parameters
+    # Defaults are spelled out so that, if one column is a scene's, every row is a scene.
+    values = {name: parameters[name].default for name in columns}
+    values = {name: each for name, each in values.items() if not parameters[name].required}
+    values |= fixed
+    for each in parameters.values():  # a row's own value wins over either of two alternatives
+        if each.instead_of and filled & {each.name, each.instead_of}:
+            values.pop(each.name, None)
+            values.pop(each.instead_of, None)
+    return values
 
 
 def _must_rate_a_guard(parameter: Parameter, builder: ChallengeBuilder) -> bool:
