@@ -65,3 +65,10 @@ def test_a_baseline_that_is_written_in_parts_is_whole():
     assert [(int(row[0]), int(row[1])) for row in rows] == pairs
     expected = [(503 + skill - observer) / 1000 for skill, observer in pairs]
     assert [float(row[-1]) for row in rows] == pytest.approx(expected)
+
+
+def test_cases_with_the_same_values_share_one_check():
+    Path("rooms.csv").write_text("label,observers\nGate,2\nHall,3\nYard,2\n")
+    gate, hall, yard = so.load_cases("rooms.csv", "fate.hide", set={"skill": 3}).checks
+    assert gate is yard
+    assert (gate.observers, hall.observers) == ((2,), (3,))

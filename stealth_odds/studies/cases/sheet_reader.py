@@ -29,6 +29,7 @@ from stealth_odds.studies.csv_format import unescape_formula
 from stealth_odds.words import brief
 
 _NOBODY = ("none", "nobody", "no one", "unguarded")
+_MOST_CHECKS_REMEMBERED = 100_000  # so that a table whose rows all differ pays little for it
 
 
 class SheetReader:
@@ -67,6 +68,7 @@ class SheetReader:
         # A cached method would refer back to the reader, and keep the whole sheet in memory.
         self.values_apart_from = cache(partial(_fill_empty_cells, builder, [*self.readers], fixed))
         self.phrases = {name: each.after for name, each in wanted.sources.items() if each.after}
+        self.checks_by_texts: dict[tuple[str, ...], Challenge] = {}  # alike rows share one check
 
     def cases(self, skip: Sequence[str]) -> CaseList:
         """Every row under the header as a case, apart from those with a word to `skip`."""
@@ -114,6 +116,8 @@ class SheetReader:
         own = {name: self.readers[name](text) for name, text in texts.items() if text}
         if not own and self.readers and not _cell(row, self.places.label):
             raise InputError("it has no label and no value, so it may not be a case. Delete it.")
+        if (key := tuple(texts.values())) in self.checks_by_texts:
+            return self.checks_by_texts[key]
         values = self.values_apart_from(frozenset(own)) | own
         try:
             check = self.builder.build(values)
@@ -129,6 +133,8 @@ class SheetReader:
             raise InputError(
                 f"{unused.pop()} has no effect in a scene with a party: leave it empty."
             )
+        if len(self.checks_by_texts) < _MOST_CHECKS_REMEMBERED:
+            self.checks_by_texts[key] = check
         return check
 
     def _columns_saying_nobody(self, row: list[str]) -> list[str]:
