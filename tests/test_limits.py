@@ -111,6 +111,8 @@ def work_at_the_limits():
     # The highest of n dice is over x unless all are x or less, and the lowest mirrors it.
     highest = sum(1 - (x / 10) ** 14 for x in range(10))
     assert abs(spread_of_faces(14, 10).mean - (2 * highest - 11)) < 1e-9
+    middle = so.roll(so.highest(*[so.d(20)] * 8, keep=6, drop=1))
+    assert abs(middle.mean - 6 * 10.5) < 1e-9  # what is dropped at one end mirrors the other
     pools = so.wod.Sneak(skill=500, observers=range(401, 501))
     scene = so.Scene(pools, party=range(451, 501), legs=1000, alarm=500, group="half")
     assert 0 < scene.odds().hidden < 1

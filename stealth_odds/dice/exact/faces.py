@@ -30,13 +30,24 @@ def hands(dice: Sequence[Distribution], kept: int) -> tuple[Ints, Floats]:
         )
     rows, weights = _hands_of_like_dice(faces[commonest], commonest.weights, times)
     for die in (alike - Counter({commonest: times})).elements():
-        thrown = np.tile(faces[die], len(rows))
-        rows = np.column_stack([rows.repeat(len(faces[die]), axis=0), thrown])
-        rows = np.sort(rows, axis=1)[:, ::-1][:, :kept]
-        positions, places = distinct_rows(list(rows.T))
-        weights = total_weights(places, np.outer(weights, die.weights).ravel())
-        rows, weights = rows[positions], np.maximum(weights, SMALLEST_WEIGHT)
+        rows, weights = _with_another_die(rows, weights, faces[die], die.weights, kept)
     return rows, weights
+
+
+def _with_another_die(
+    rows: Ints, weights: Floats, faces: Ints, chances: Floats, kept: int
+) -> tuple[Ints, Floats]:
+    """A few of its faces at a time, since every hand beside every face can take gigabytes."""
+    found, totals = np.empty((0, min(rows.shape[1] + 1, kept)), np.int64), np.empty(0)
+    size = max(1, limits.GRID // rows.size)
+    for start in range(0, len(faces), size):
+        some = faces[start : start + size]
+        longer = np.column_stack([rows.repeat(len(some), axis=0), np.tile(some, len(rows))])
+        found = np.concatenate([found, np.sort(longer, axis=1)[:, ::-1][:, :kept]])
+        totals = np.append(totals, np.outer(weights, chances[start : start + size]))
+        positions, places = distinct_rows(found.T)
+        found, totals = found[positions], total_weights(places, totals)
+    return found, np.maximum(totals, SMALLEST_WEIGHT)
 
 
 def _faces(die: Distribution) -> Ints:
