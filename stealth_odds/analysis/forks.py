@@ -1,8 +1,9 @@
-"""Which way a crew goes at each fork, in words, for every row of a heist's table."""
+"""Which way a crew goes at each fork, in words, for rows of a heist's table."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -17,16 +18,24 @@ from stealth_odds.heists.solution import Solution
 from stealth_odds.words import listing, named, percent
 
 WAY = "way taken"
+_MOST_ROWS = 30  # following a crew to its forks takes many times as long as finding its odds
 
 
-def with_ways_taken(result: AnalysisResult, heist: Heist, axes: Collection[str]) -> AnalysisResult:
-    """A sweep of the heist over some axes, with a column for its forks if it has any."""
+def with_ways_taken(
+    result: AnalysisResult, heist: Heist, start: Mapping[str, Any]
+) -> AnalysisResult:
+    """A sweep of the heist, with a column for its forks if it has any.
+
+    `start` has a value for each axis. Only the rows that are most like it are filled in.
+    """
     if not heist.layout.has_forks:
         return result
+    rows = [dict(zip(start, each, strict=True)) for each in result.rows(*start)] if start else [{}]
+    moved = [sum(values[name] != start[name] for name in start) for values in rows]
     heists, ways = {}, np.full(result.row_count, None, object)
-    for row, values in enumerate(zip(*map(result.values, axes), strict=True) if axes else [()]):
+    for row in np.argsort(moved, kind="stable")[:_MOST_ROWS].tolist():
         with suppress(InputError):  # the row already says that the rules forbid it
-            heists[row] = heist.replace(**dict(zip(axes, values, strict=True)))
+            heists[row] = heist.replace(**rows[row])
     for row, solution in solutions_of(heists, tells_degrees=False):
         if isinstance(solution, Solution):
             ways[row] = _ways_taken(heists[row], solution) or None

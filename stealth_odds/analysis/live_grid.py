@@ -121,7 +121,7 @@ def _heist_grid(heist: Challenge, given: Axes, target: Target | None) -> LiveGri
     axes, left_out = (given, []) if given else heist_controls(heist, target)
     start = {name: _as_on_axis(heist, name, values) for name, values in axes.items()}
     result = replace(_sweep_with_gaps(heist, axes), wanted={"hidden": target} if target else {})
-    result = with_ways_taken(result, require_heist(heist, "share"), axes)
+    result = with_ways_taken(result, require_heist(heist, "share"), start)
     return LiveGrid(result, start, heist.settings_in_force(), heist, left_out)
 
 

@@ -7,6 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 import stealth_odds as so
+from stealth_odds.analysis.forks import WAY
+from stealth_odds.analysis.live_grid import check_grid
 from stealth_odds.checks.account import labelled_list
 from stealth_odds.cli import app
 from stealth_odds.report.sentences.findings import finding
@@ -92,6 +94,15 @@ def test_each_setting_says_which_way_the_crew_goes(tmp_path):
         "Way taken: “door” after “hall”",
         "Way taken: “bribe” after “hall”",
     ]
+
+
+def test_a_large_page_says_it_only_near_its_opening_setting(tmp_path):
+    ways = [so.Stage("door", COIN, next=[]), so.Stage("bribe", None, cost=1)]
+    heist = so.Heist([so.Stage("hall", COIN, next=["door", "bribe"]), *ways], points=7, alarm=5)
+    grid = check_grid(heist, {"points": range(10), "alarm": range(1, 11)}).result
+    said = {(points, alarm) for points, alarm, way in grid.rows("points", "alarm", WAY) if way}
+    assert {(7, 1), (0, 5), (7, 5)} <= said
+    assert len(said) < 50
 
 
 def declared(game, heist=""):

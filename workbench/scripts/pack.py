@@ -21,6 +21,7 @@ Files = Iterator[tuple[str, bytes]]
 GENERATED = Path("workbench/generated")
 PACKAGES, OUR_PACKAGE = Path("/packages"), Path("/repository/stealth_odds")
 UNUSED = {"tests", "testing", "__pycache__", "f2py", "fft", "include", "bin", "v1", "RECORD"}
+UNUSED |= {"polynomial", "METADATA", "_pyrepl", "unittest", "multiprocessing", "xml", "xmlrpc"}
 UNUSED |= {"cli", "charts", "explorer", "templates"}  # ours that need what a browser lacks
 UNUSED_ENDINGS = (".a", ".pxd", ".pyx", "_tests.cpython-314-wasm32-emscripten.so")
 
@@ -48,7 +49,7 @@ def standard_library(imported: set[str]) -> Files:
             if (path := f"{source}/{name}") in imported:
                 code = marshal.dumps(compile(archive.read(name), path, "exec"))
                 yield f"{name}c", MAGIC_NUMBER + bytes(12) + code  # a header with no date
-            else:
+            elif not UNUSED.intersection(Path(name).parts):
                 yield name, archive.read(name)
 
 
@@ -57,7 +58,7 @@ def pack(name: str, files: Files) -> None:
     with ZipFile(buffer := BytesIO(), "w") as archive:
         for each in files:
             archive.writestr(*each)
-    (GENERATED / name).write_bytes(gzip.compress(buffer.getvalue(), 6, mtime=0))
+    (GENERATED / name).write_bytes(gzip.compress(buffer.getvalue(), 9, mtime=0))
 
 
 GENERATED.mkdir(exist_ok=True)
