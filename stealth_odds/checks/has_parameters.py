@@ -24,7 +24,8 @@ class HasParameters:
         if unnamed:
             raise InputError(f"{self.name} takes its parameters by name, as in skill=5.")
         defaults = {name: each.default for name, each in self.declared.items()}
-        self.__dict__.update(defaults | read_values(self.declared, values, self.name))
+        # Given pairs and not a dict, Python shares the keys among instances, at half the memory.
+        self.__dict__.update((defaults | read_values(self.declared, values, self.name)).items())
         if missing := [self.declared[name] for name in defaults if vars(self)[name] is REQUIRED]:
             needs = "; ".join(f"{each.name} ({each.allowed})" for each in missing)
             raise InputError(f"{self.name} needs {needs}.")
