@@ -31,9 +31,8 @@ def test_players_who_want_nothing_of_a_roll_never_spend():
 
 def test_the_flows_along_a_failures_ways():
     forecast = CHASE.resolve().forecast
-    assert forecast.moves_after_failure[0, 1] == pytest.approx(0.5)
+    assert forecast.moves[0, 1] == pytest.approx(0.5)
     assert forecast.moves[0, 2] == pytest.approx(0.5)
-    assert (0, 2) not in forecast.moves_after_failure
     assert forecast.moves[4, END] == pytest.approx(0.5 + 0.5 * 0.75)
 
 

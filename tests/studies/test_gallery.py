@@ -302,7 +302,7 @@ def test_an_example_is_reported(tmp_path):
         run("report", tmp_path / "study.toml", "-o", tmp_path / "out", "--format", "markdown") == 0
     )
     text = (tmp_path / "out" / "README.md").read_text(encoding="utf-8")
-    assert "they do not roll Notice" in text
+    assert "no guard rolls Notice" in text
 
 
 def test_init_lists_the_examples(tmp_path, monkeypatch, capsys):

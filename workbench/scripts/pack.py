@@ -1,7 +1,7 @@
 """Writes workbench/generated/: the Python that the page loads, and its first screens.
 
-It runs under Pyodide. Each module that the example needs is packed compiled, which more than
-halves the page's wait. The others stay as source, which is smaller.
+It runs under Pyodide. Each module that the example needs is packed compiled, so that no visit
+has to compile it. The others stay as source, which is smaller.
 """
 
 import gzip
