@@ -22,7 +22,7 @@ from stealth_odds.workbench.blocks import (
     digits_of,
     verdicts_of,
 )
-from stealth_odds.workbench.draft import FILE, Draft, Entry, View, without_case_tables
+from stealth_odds.workbench.draft import FILE, Draft, Entry, View, parse_without_case_tables
 from stealth_odds.workbench.fields import Field, Group, Part, row
 
 _MOST_OFFERS, _MOST_ROWS = 6, 8
@@ -32,7 +32,7 @@ _NOT_ODDS = ("analysis", "dice", "cases")  # the keys of tables that can have no
 
 def form(draft: Draft, view: View) -> list[Part]:
     """The lowest and the highest chance wanted of each heist and table of odds."""
-    entries = draft.whole.entries("heists") + draft.whole.entries("tables")
+    entries = draft.heists_and_tables
     rows = [_target_row(x) for x in entries if all(x.get(key) is None for key in _NOT_ODDS)]
     note = "How often should the crew get away, or the sneak stay hidden? Leave empty for any."
     if not rows:
@@ -108,7 +108,7 @@ def _fixes(draft: Draft) -> Iterator[Block]:
 
 
 def _tuning(draft: Draft, over: Mapping[str, str] | None = None) -> Tuning:
-    return Tuning(StudySearch(FILE, over, text=draft.text, parse=without_case_tables))
+    return Tuning(StudySearch(FILE, over, text=draft.text, parse=parse_without_case_tables))
 
 
 def _offers(tuning: Tuning, most: int) -> list[dict[str, str]]:

@@ -106,7 +106,7 @@ def _dice_entry(draft: Draft) -> Entry:
         if entry.get("dice") is not None:
             return entry
     new = {"name": unused_table_name(draft, "dice"), "dice": [_FIRST_FORMULA]}
-    return draft.with_text(draft.whole.add("tables", new)).whole.entries("tables")[-1]
+    return draft.pending_table(new)
 
 
 def _formula_row(entry: Entry, place: int) -> Part:
@@ -124,16 +124,18 @@ def _formula_row(entry: Entry, place: int) -> Part:
 
 
 def _with_numbers(entry: Entry) -> str:
-    """The text with a 1 for each new name, and without one for a name that was only half typed."""
-    text, given, used = entry.draft.text, entry.table("set"), _variables(entry)
+    """The text with `set` matching the names in the formulas.
+
+    A new name is set to 1. One that is still 1 goes once no formula has it, so that typing "edge"
+    leaves no "e" or "ed" behind.
+    """
+    text, used = entry.draft.text, _variables(entry)
     for name in used:
-        text = text if entry.get("set", name) is not None else entry.put(("set", name), 1, text)
-    for name in given:
-        text = (
-            entry.put(("set", name), None, text)
-            if given[name] == 1 and spelling(name) not in used
-            else text
-        )
+        if entry.get("set", name) is None:
+            text = entry.put(("set", name), 1, text)
+    for name, value in entry.table("set").items():
+        if value == 1 and spelling(name) not in used:
+            text = entry.put(("set", name), None, text)
     return text
 
 

@@ -20,7 +20,8 @@ from stealth_odds.words import spelling
 
 FILE = Path("study.toml")  # the first step in the place of every error
 
-View = Mapping[str, str]  # the `tab`, and choices that are no part of the study, as of a `heist`
+# What the visitor is looking at, which the study does not hold: {"tab": "heist", "heist": "ferry"}.
+View = Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,21 @@ class Draft:
     @cached_property
     def study(self) -> Study:
         """The study. Reading it finds most mistakes."""
-        return without_case_tables(self.text, FILE)
+        return parse_without_case_tables(self.text, FILE)
 
     @property
     def whole(self) -> "Entry":
         """The top of the study."""
         return Entry(self, ())
+
+    @property
+    def heists_and_tables(self) -> list["Entry"]:
+        """Each heist, and then each table. No two of them may have the same name."""
+        return self.whole.entries("heists") + self.whole.entries("tables")
+
+    def pending_table(self, table: Mapping[str, Any]) -> "Entry":
+        """A table that the study lacks. It joins the study when one of its keys is first edited."""
+        return self.with_text(self.whole.add("tables", table)).whole.entries("tables")[-1]
 
     def with_text(self, text: str) -> "Draft":
         """The same draft after an edit."""
@@ -124,7 +134,7 @@ class Entry:
         return self.put((), None, text)
 
 
-def without_case_tables(text: str, path: Path) -> Study:
+def parse_without_case_tables(text: str, path: Path) -> Study:
     """A study, less any table whose cases are in another file, which a page cannot open."""
     for table in reversed(Draft(text, CATALOG).whole.entries("tables")):
         if table.get("cases") is not None:
@@ -140,5 +150,4 @@ def unused_name(wanted: str, taken: list[str], joint: str = " ") -> str:
 
 def unused_table_name(draft: Draft, wanted: str) -> str:
     """A name for a new table or heist."""
-    entries = draft.whole.entries("heists") + draft.whole.entries("tables")
-    return unused_name(wanted, [each.name for each in entries], "-")
+    return unused_name(wanted, [each.name for each in draft.heists_and_tables], "-")

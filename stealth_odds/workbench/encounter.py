@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from stealth_odds.analysis.tuning.rule_changes import plain_value
 from stealth_odds.analysis.varying.playable import playable_ratings
 from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.checks.parameters import Parameter, Role
@@ -16,15 +17,21 @@ from stealth_odds.words import capital, spaced, spelling
 from stealth_odds.workbench.draft import Draft, Entry, unused_table_name
 from stealth_odds.workbench.fields import Field, Group, Part, parameter_field, setting_fields
 
+# A table with any other key, such as `vary`, has more than one row.
 _KEYS = {"name", "title", "check", "set", "scene", "expect", "prose", "digits"}
 _MOST_PEOPLE = 6  # on a slider, unless the study has more
 
 
-def new_encounter(system: System, name: str) -> dict[str, Any]:
+def middle_rating(system: System) -> int:
+    """The rating of a game's middle tier, which anything new starts at."""
+    return system.rating(middle([system]))
+
+
+def _new_encounter(system: System, name: str) -> dict[str, Any]:
     """A table in which a sneak of the middle tier meets one guard of that tier."""
     tier = middle([system])
     check = system.encounter(tier, tier).base_check
-    values = {key: _plain(value) for key, value in check.changes.items()}
+    values = {key: plain_value(check.parameter(key), x) for key, x in check.changes.items()}
     title = f"One encounter in {system.title}"
     return {"name": name, "title": title, "check": check.name, "set": values}
 
@@ -37,9 +44,8 @@ def encounter_of(draft: Draft, system: System) -> "Encounter":
         is_plain &= all(entry.get("set", name) is None for name in other_scales)
         if is_plain and spelling(entry.get("check")) == spelling(system.check.name):
             return Encounter(entry, system)
-    new = new_encounter(system, unused_table_name(draft, "encounter"))
-    with_it = draft.with_text(draft.whole.add("tables", new))
-    return Encounter(with_it.whole.entries("tables")[-1], system)
+    new = _new_encounter(system, unused_table_name(draft, "encounter"))
+    return Encounter(draft.pending_table(new), system)
 
 
 @dataclass(frozen=True)
@@ -125,23 +131,19 @@ class Encounter:
         return self.entry.put(("set", self.system.sneak_parameter.name), alone, text)
 
     def _put_guards(self, ratings: list[int]) -> str:
-        assert self.system.observer_parameter
-        return self.entry.put(("set", self.system.observer_parameter.name), _plain(ratings))
+        watchers = self.system.observer_parameter
+        assert watchers
+        return self.entry.put(("set", watchers.name), plain_value(watchers, tuple(ratings)))
 
     def _ratings(self, parameter: Parameter, given: Any) -> list[int]:
         """Ratings as the study reads them, or the middle tier's if it cannot."""
         with suppress(InputError):
             if (read := read_value(parameter, given)) not in (None, ()):
                 return list(read) if isinstance(read, tuple) else [read]
-        return [self.system.rating(middle([self.system]))]
+        return [middle_rating(self.system)]
 
 
 def _has_plain_party(entry: Entry) -> bool:
     """Whether sliders can stand for all of its sneaks."""
     party = entry.get("scene", "party")
     return entry.get("set", "party") is None and (party is None or isinstance(party, list))
-
-
-def _plain(value: Any) -> Any:
-    """A list of one as its item."""
-    return value[0] if isinstance(value, list | tuple) and len(value) == 1 else value

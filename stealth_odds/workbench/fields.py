@@ -24,7 +24,7 @@ Options = Sequence[tuple[str, str]]  # each value, with its label
 class Field:
     """A control. It either writes to the study, or chooses what is looked at, or both."""
 
-    path: KeyPath  # tells it from every other field. It is that of the key that it shows
+    path: KeyPath  # its identity in the form: usually the path of the study's key that it shows
     label: str
     kind: Kind = "text"
     value: str | list[str] = ""
@@ -35,7 +35,9 @@ class Field:
     chooses: str = ""  # the key of the view that takes its value
     view: View = field(default_factory=dict)  # what is looked at after it is used
     focus: KeyPath = ()  # the field to go to after it is used
-    key: KeyPath = ()  # the key that it shows, where a name in that would make `path` change
+    # The study's key, where that is not `path`. A member's rating goes by the member's place in
+    # `path`, so that renaming them does not make it another field, and by their name here.
+    key: KeyPath = ()
     caption: str = ""  # what a button shows, if that is shorter than its label
 
     def as_json(self) -> dict[str, Any]:
@@ -106,7 +108,7 @@ def as_value(text: str) -> Any:
 
 
 def as_needed_value(text: str) -> Any:
-    """The same, for a key that stays in the study while its field is empty."""
+    """Like `as_value`, but an empty field is empty text, so that its key stays in the study."""
     return as_value(text) if text.strip() else ""
 
 
@@ -155,6 +157,23 @@ def choice_field(
     if spelling(made.value) in known:
         return replace(made, value=known[spelling(made.value)], options=options)
     return replace(made, options=[*options, (str(made.value), str(made.value) or "Choose\u2026")])
+
+
+def names_field(
+    entry: Entry,
+    key: str | KeyPath,
+    label: str,
+    now: list[str],
+    names: list[str],
+    help: str,
+    write: Callable[[list[str]], str],
+) -> Field:
+    """A box to tick for each of some names. A ticked name that is not among them is shown too."""
+    known = {spelling(name): name for name in [*now, *names]}
+    ticked = [known[spelling(name)] for name in now]
+    options = [(name, name) for name in dict.fromkeys([*names, *ticked])]
+    keys = (key,) if isinstance(key, str) else key
+    return Field((*entry.path, *keys), label, "choices", ticked, write, help, options=options)
 
 
 def button(path: KeyPath, label: str, write: Callable[[], str], **more: Any) -> Field:

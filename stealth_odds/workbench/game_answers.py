@@ -31,10 +31,10 @@ from stealth_odds.workbench.game_form import chosen_game
 
 
 def answers(draft: Draft, view: View) -> Iterator[Block]:
-    """The quickest first."""
+    """The Game tab's answers. The quickest come first, as each is shown once it is ready."""
     name = chosen_game(draft, view)
     if name not in draft.games.systems:
-        draft.study  # noqa: B018  # which says what is wrong with the game
+        _ = draft.study  # the game has a mistake, and reading the study raises it
     encounter = encounter_of(draft, draft.games.systems[name])
     table = encounter.entry.draft.study.tables[encounter.entry.name]
     check = table.base

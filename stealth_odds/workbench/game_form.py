@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.checks.parameters import Parameter
 from stealth_odds.checks.system import TIERS, System
 from stealth_odds.studies.examples import game_copies
@@ -14,7 +13,7 @@ from stealth_odds.systems import CATALOG
 from stealth_odds.words import capital, listing, spaced, spelling
 from stealth_odds.workbench.dice_tab import DIALECT_HELP, DIALECT_OPTIONS
 from stealth_odds.workbench.draft import Draft, Entry, View, unused_name
-from stealth_odds.workbench.encounter import Encounter, encounter_of
+from stealth_odds.workbench.encounter import Encounter, encounter_of, middle_rating
 from stealth_odds.workbench.fields import (
     Field,
     Group,
@@ -65,7 +64,7 @@ _RARER_KEYS = {
 def chosen_game(draft: Draft, view: View) -> str:
     """The name of the game to show: the one picked, or else the one that the study is about."""
     own = [each.name for each in draft.whole.entries("systems")]
-    entries = draft.whole.entries("heists") + draft.whole.entries("tables")
+    entries = draft.heists_and_tables
     used = [game_of(draft, each.get("check")) for each in entries]
     known = [*own, *CATALOG.systems]
     return next(name for name in [view.get("game"), *own, *used, *known] if name in known)
@@ -149,7 +148,7 @@ def _with_opposition(game: Entry, keys: list[str], encounter: Encounter | None) 
         if key not in wanted or game.get(key) is None:
             text = game.put((key,), value if key in wanted else None, text)
     if encounter and encounter.entry.draft is game.draft and had_guards != ("observer" in keys):
-        rating = None if had_guards else encounter.system.rating(middle([encounter.system]))
+        rating = None if had_guards else middle_rating(encounter.system)
         text = encounter.entry.put(("set", "observers"), rating, text)
     return text
 

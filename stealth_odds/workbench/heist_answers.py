@@ -18,7 +18,7 @@ from stealth_odds.workbench.heist_form import chosen_heist
 
 
 def answers(draft: Draft, view: View) -> Iterator[Block]:
-    """The quickest first."""
+    """The Heist tab's answers. The quickest come first, as each is shown once it is ready."""
     study, entry = draft.study, chosen_heist(draft, view)
     if entry is None:
         about = "A crew works through stages, and is caught if its failures ring the alarm."

@@ -19,7 +19,9 @@ from stealth_odds.workbench.fields import (
     button,
     choice_field,
     key_field,
+    names_field,
     parameter_field,
+    remove_button,
     row,
     setting_fields,
 )
@@ -30,7 +32,7 @@ from stealth_odds.workbench.stage_form import (
     add_stage_button,
     check_options,
     kind_named,
-    names_field,
+    one_usual_guard,
     stage_card,
     usual_rating,
 )
@@ -71,12 +73,12 @@ def form(draft: Draft, view: View) -> list[Part]:
 def with_new_heist(draft: Draft, game: str, name: str) -> str:
     """The study's text with a heist of two stages in one of its games."""
     check = draft.games.systems[game].check
-    rating, guards = usual_rating(draft, check.name), check.declared_as(Role.OBSERVERS)
+    rating, guard = usual_rating(draft, check.name), one_usual_guard(draft, check.name)
     crew = {"Lead": rating, "Lookout": rating}
     new = {"name": name, "title": "My heist", "check": check.name, "crew": crew}
     text = draft.whole.add("heists", new | {"alarm": 2, "points": 1})
     heist = Entry(draft, ("heists", len(draft.whole.entries("heists"))))
-    values = {"set": {guards.name: rating}} if guards and guards.low < guards.high else {}
+    values = {"set": guard} if guard else {}
     for stage in "way in", "prize":
         text = heist.add("stages", {"name": stage, **values}, text)
     return text
@@ -142,14 +144,8 @@ def _member(edits: HeistEdits, at: int, name: str, rating_key: str) -> Group:
         ),
     ]
     if len(edits.members) > 1:
-        parts.append(
-            button(
-                (*path, "remove"),
-                f"Remove {name}",
-                lambda: edits.remove_member(name),
-                caption="\u2715",
-            )
-        )
+        member = Entry(heist.draft, path)
+        parts.append(remove_button(member, name, lambda: edits.remove_member(name)))
     return row(*parts)
 
 

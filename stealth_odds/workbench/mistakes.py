@@ -30,7 +30,12 @@ def unreadable(error: InputError, text: str) -> Mistake:
 
 
 def locate(error: InputError, draft: Draft, last_good: dict[str, Any]) -> Mistake:
-    """An error names its entry, but only mentions its key. The latest edit helps to pick that."""
+    """Where in the study an error arose. The key is a best guess.
+
+    An error says which system, heist, stage or table it is about, but not which key. So each key
+    there is scored: by whether the message mentions it or its value, and by whether it differs from
+    `last_good`, which is what TOML read from the latest text that had odds.
+    """
     place = [step for each in error.place for step in each.split(": ") if step != str(FILE)]
     entry, steps, names = _entry_named(draft.whole, place)
     message = str(InputError(error.cause, error.advice, place=steps))

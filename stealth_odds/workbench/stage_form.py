@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
-from stealth_odds.analysis.varying.selection import middle
 from stealth_odds.checks.challenge import Challenge
 from stealth_odds.checks.parameters import Parameter, Role
 from stealth_odds.studies.check_builder import dotted_items
 from stealth_odds.words import listing, spaced, spelling
 from stealth_odds.workbench.draft import Draft, Entry, unused_name
+from stealth_odds.workbench.encounter import middle_rating
 from stealth_odds.workbench.fields import (
     Field,
     Group,
@@ -22,6 +21,7 @@ from stealth_odds.workbench.fields import (
     button,
     choice_field,
     key_field,
+    names_field,
     remove_button,
     row,
     setting_fields,
@@ -30,7 +30,7 @@ from stealth_odds.workbench.fields import (
 from stealth_odds.workbench.game_form import game_of
 from stealth_odds.workbench.heist_edits import HeistEdits, one_or_list
 
-# The keys that go when a stage is to have no roll, since their fields do.
+# Choosing "no roll" hides these keys' fields, so it must take the keys out of the stage too.
 _OF_A_ROLL = ("set", "crew", "must_pass", "on_fail", "twists")
 
 
@@ -50,16 +50,22 @@ def kind_named(draft: Draft, name: object) -> type[Challenge] | None:
 def usual_rating(draft: Draft, check: object) -> int:
     """The middle tier's rating in a check's game."""
     system = draft.games.systems.get(game_of(draft, check))
-    return system.rating(middle([system])) if system else 0
+    return middle_rating(system) if system else 0
+
+
+def one_usual_guard(draft: Draft, check: object) -> dict[str, int]:
+    """What a new stage sets: a guard of the middle tier, if its check has guards with ratings."""
+    kind = kind_named(draft, check)
+    guards = kind.declared_as(Role.OBSERVERS) if kind else None
+    return {guards.name: usual_rating(draft, check)} if guards and guards.low < guards.high else {}
 
 
 def add_stage_button(edits: HeistEdits, after: Entry | None, label: str) -> Field:
     """A button for a new stage, which starts with one guard of the middle tier."""
-    heist, values = edits.heist, {}
-    kind = kind_named(heist.draft, heist.get("check"))
-    guards = kind.declared_as(Role.OBSERVERS) if kind else None
-    if guards and guards.low < guards.high and heist.get("set", guards.name) is None:
-        values = {"set": {guards.name: usual_rating(heist.draft, heist.get("check"))}}
+    heist = edits.heist
+    guard = one_usual_guard(heist.draft, heist.get("check"))
+    is_needed = any(heist.get("set", name) is None for name in guard)
+    values = {"set": guard} if is_needed else {}
     new = (*heist.path, "stages", after.place + 1 if after else 0, "name")
     path = (*(after or heist).path, label)
     return button(path, label, lambda: edits.add_stage(after, values), focus=new)
@@ -94,23 +100,6 @@ def stage_card(edits: HeistEdits, stage: Entry) -> Group:
         row(*_buttons(edits, stage)),
     ]
     return Group(f"{stage.place + 1}. {stage.name}", parts, "folded", _summary(edits, stage, kind))
-
-
-def names_field(
-    entry: Entry,
-    key: str | tuple[str, str],
-    label: str,
-    now: list[str],
-    names: list[str],
-    help: str,
-    write: Any,
-) -> Field:
-    """A box to tick for each of some names. A ticked name that is not among them is shown too."""
-    known = {spelling(name): name for name in [*now, *names]}
-    ticked = [known[spelling(name)] for name in now]
-    options = [(name, name) for name in dict.fromkeys([*names, *ticked])]
-    keys = (key,) if isinstance(key, str) else key
-    return Field((*entry.path, *keys), label, "choices", ticked, write, help, options=options)
 
 
 def _settings(heist: Entry, stage: Entry, declared: Mapping[str, Parameter]) -> Settings:

@@ -83,13 +83,14 @@ export function afterEdits(action: () => void): void {
   else action();
 }
 
-export function step(back: boolean): void {
+/** Undoes or redoes one change. Typing that has not reached the study is dropped instead. */
+export function stepThroughHistory(way: "back" | "forward"): void {
   const isUnsent = Boolean(screen.unsent.value);
   afterEdits(() => {
     lastEdit = null;
     batch(() => {
       [screen.typed.value, screen.unsent.value, refusal.value] = [{}, "", null];
-      if (!isUnsent) (back ? undo : redo)(editor);
+      if (!isUnsent) (way === "back" ? undo : redo)(editor);
     });
   });
 }

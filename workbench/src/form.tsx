@@ -9,7 +9,7 @@ import { Message } from "./message";
 import { form, formIsBlocked, isCurrent, mistake, typed, unsent } from "./screen";
 import type { Field, Group, Part, Value } from "./shapes";
 
-const PAUSE_MS = 1200;
+const PAUSE_MS = 1200; // before a field that has been emptied counts as meant to be empty
 
 export function Form() {
   useSignalEffect(() => {

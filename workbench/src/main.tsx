@@ -6,7 +6,17 @@ import "../../stealth_odds/display/live/view.css";
 import "./page.css";
 import "./form.css";
 import "./answers.css";
-import { begin, draft, link, look, makeLink, notice, save, showsText, step } from "./actions";
+import {
+  begin,
+  draft,
+  link,
+  look,
+  makeLink,
+  notice,
+  save,
+  showsText,
+  stepThroughHistory,
+} from "./actions";
 import { Answers } from "./answers";
 import { Send, Studies, showsStudies } from "./dialogs";
 import { canRedo, canUndo, editor } from "./editor";
@@ -96,10 +106,20 @@ function Header() {
         ))}
       </nav>
       <div class="tools">
-        <button type="button" class="quiet" disabled={!canUndo.value} onClick={() => step(true)}>
+        <button
+          type="button"
+          class="quiet"
+          disabled={!canUndo.value}
+          onClick={() => stepThroughHistory("back")}
+        >
           Undo
         </button>
-        <button type="button" class="quiet" disabled={!canRedo.value} onClick={() => step(false)}>
+        <button
+          type="button"
+          class="quiet"
+          disabled={!canRedo.value}
+          onClick={() => stepThroughHistory("forward")}
+        >
           Redo
         </button>
         <button
@@ -165,7 +185,7 @@ addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   if (!(event.ctrlKey || event.metaKey) || event.altKey || !["z", "y"].includes(key)) return;
   event.preventDefault();
-  step(key === "z" && !event.shiftKey);
+  stepThroughHistory(key === "z" && !event.shiftKey ? "back" : "forward");
 });
 
 effect(() => {

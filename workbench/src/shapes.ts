@@ -68,7 +68,7 @@ export interface MapRow {
 
 export interface Table {
   header: string[];
-  rows: { text: string; shade: string; missed: boolean }[][];
+  rows: { text: string; shade: string }[][];
   figures: boolean[];
   notes: string[];
 }
